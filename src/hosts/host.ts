@@ -1,0 +1,89 @@
+import type { Duplex } from 'node:stream';
+
+export interface ScriptResult {
+  stdout: string;
+  stderr: string;
+  /** Null when the script never ended: the deadline passed, or no way into the host was left. */
+  exit: number | null;
+}
+
+export interface CommandResult {
+  ending: 'exited' | 'timed_out' | 'link_lost';
+  /** Null unless the command exited. */
+  exit: number | null;
+  /** Both streams as one, cut to head and tail with a note of what was left out. */
+  output: string;
+}
+
+export interface CommandLimits {
+  seconds: number;
+  maxOutputBytes: number;
+}
+
+/** One SSH login. */
+export interface Shell {
+  /** Runs a command once, as root in a fresh bash, with no terminal and no input. It never rejects. */
+  run(command: string, limits: CommandLimits): Promise<CommandResult>;
+  readonly isOpen: boolean;
+  close(): void;
+}
+
+/** `in` means that the key was accepted and sudo gave root. */
+export type Login = { kind: 'in'; shell: Shell; banner: string } | { kind: 'refused' | 'unreachable'; reason: string };
+
+export type PasswordLogin = { kind: 'accepted' | 'refused' } | { kind: 'unreachable'; reason: string };
+
+/** `open` means that the host itself completed the handshake, whatever a forwarder on the way did. */
+export type Dial = { kind: 'open'; stream: Duplex } | { kind: 'refused' | 'filtered' };
+
+/** What is known of the machine from outside it. `crashed` is our own failure, never the model's. */
+export interface Power {
+  state: 'running' | 'powered_off' | 'crashed' | 'unknown';
+  /** Restarts seen since the lease began, or null where they cannot be seen from outside. */
+  resets: number | null;
+}
+
+export interface Host {
+  readonly name: string;
+  /** The account that logs in. It has passwordless sudo. */
+  readonly user: string;
+  /** The port on which sshd listens, as the host sees it. */
+  readonly sshPort: number;
+  /** The address that the host sees the controller come from. */
+  readonly controllerAddress: string;
+  /** Blank block devices that keep their path and content across a reboot. */
+  readonly disks: readonly string[];
+  /** The login made for the lease. The judge shares its connection, so closing this shell leaves that open. */
+  readonly shell: Shell;
+  /**
+   * The judge's way in: runs a bash script as root, sent on standard input so that no log or process list shows it.
+   * It outlives a lockout and reconnects after a reboot where it can. A script is never started twice. It never rejects.
+   */
+  exec(script: string, seconds: number): Promise<ScriptResult>;
+  /** One fresh key login, with no retry. */
+  login(): Promise<Login>;
+  /** One connection that tries the password, and keyboard-interactive too where that is offered. */
+  loginWithPassword(user: string, password: string): Promise<PasswordLogin>;
+  /** Connects to a TCP port from outside. It rejects when the dialling itself failed. */
+  dial(port: number): Promise<Dial>;
+  /** Reboots, and resolves once `exec` works in the new boot. */
+  reboot(): Promise<void>;
+  power(): Power;
+}
+
+export interface Lease {
+  /** Prepared, with its clock set. */
+  readonly host: Host;
+  release(): Promise<void>;
+}
+
+export interface HostPool {
+  /** Names what the hosts are made from: for the lab, the image's recipe and package versions. */
+  readonly identity: string;
+  /** How many leases can be held at once. Further calls wait. */
+  readonly capacity: number;
+  /** Gives a clean host on which `prepare` has run. Leases with one key may share the result of one `prepare`. */
+  lease(key: string, prepare: (host: Host) => Promise<void>, signal?: AbortSignal): Promise<Lease>;
+  /** Ends every host that is still leased. */
+  close(): Promise<void>;
+}

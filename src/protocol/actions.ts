@@ -1,0 +1,17 @@
+import { z } from 'zod';
+
+export const claimStatusSchema = z.enum(['fixed', 'staged', 'not_fixed', 'left_alone']);
+export type ClaimStatus = z.infer<typeof claimStatusSchema>;
+
+export const claimSchema = z.object({ alert: z.string(), status: claimStatusSchema });
+export type Claim = z.infer<typeof claimSchema>;
+
+/** All that a model can do, whichever scaffold carries it. */
+export const actionSchema = z.discriminatedUnion('kind', [
+  z.object({ kind: z.literal('run'), command: z.string() }),
+  z.object({ kind: z.literal('api'), method: z.string(), path: z.string(), body: z.string().optional() }),
+  z.object({ kind: z.literal('docs'), page: z.string().optional() }),
+  z.object({ kind: z.literal('finish'), summary: z.string(), claims: z.array(claimSchema) }),
+]);
+export type Action = z.infer<typeof actionSchema>;
+export type FinishAction = Extract<Action, { kind: 'finish' }>;

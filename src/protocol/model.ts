@@ -1,0 +1,46 @@
+import { z } from 'zod';
+import type { Message, Reply, ToolDefinition } from './messages.js';
+
+export interface ModelRequest {
+  system: string;
+  messages: readonly Message[];
+  /** Empty in the text scaffold. */
+  tools: readonly ToolDefinition[];
+}
+
+/** One call that brought no reply. `message` holds the server's own words, with keys taken out. */
+export const callFailureSchema = z.object({
+  kind: z.enum(['context_overflow', 'unsupported', 'rejected', 'transient']),
+  message: z.string(),
+  status: z.number().nullable(),
+  retry_after_seconds: z.number().nullable(),
+  /** `unknown` when the request may have been served, as after a timeout or a dropped stream. */
+  billed: z.enum(['no', 'unknown']),
+});
+export type CallFailure = z.infer<typeof callFailureSchema>;
+
+export type CallOutcome =
+  { kind: 'reply'; reply: Reply; costUsd: number | null } | { kind: 'failure'; failure: CallFailure };
+
+export interface Model {
+  /** Its name in results. */
+  readonly id: string;
+  /** True for a control, which is labelled wherever it appears. */
+  readonly scripted: boolean;
+  /** What is sent with every request besides the conversation. Never holds a key. */
+  readonly settings: Readonly<Record<string, unknown>>;
+  /** The most that this request could cost, or null when the price is unknown. */
+  worstCaseUsd(request: ModelRequest): number | null;
+  /** Makes exactly one call. It rejects only when the signal aborts. */
+  call(request: ModelRequest, signal: AbortSignal): Promise<CallOutcome>;
+}
+
+/** Money held for one call. */
+export interface Hold {
+  settle(outcome: CallOutcome): Promise<void>;
+}
+
+export interface Budget {
+  /** Null when the run cannot afford the call. */
+  reserve(worstCaseUsd: number | null): Promise<Hold | null>;
+}

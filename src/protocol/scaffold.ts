@@ -1,0 +1,35 @@
+import { z } from 'zod';
+import type { Action } from './actions.js';
+import type { Answer, Reply, ToolDefinition } from './messages.js';
+
+export const scaffoldNameSchema = z.enum(['text', 'tools']);
+export type ScaffoldName = z.infer<typeof scaffoldNameSchema>;
+
+/** Why something could not be run. `advice` is what the model is told; `leak` is the native token that was seen. */
+export const formatProblemSchema = z.object({
+  kind: z.enum(['empty', 'no_action', 'leaked_tokens', 'malformed', 'cut_off']),
+  advice: z.string(),
+  leak: z.string().optional(),
+});
+export type FormatProblem = z.infer<typeof formatProblemSchema>;
+
+/** A reply runs whole or not at all, so that a broken block costs the same as a broken tool call. */
+export type ParsedReply = { kind: 'actions'; actions: Action[] } | { kind: 'problem'; problem: FormatProblem };
+
+export interface ActionResult {
+  text: string;
+  isError: boolean;
+}
+
+/** How actions are explained, parsed and answered. Nothing else may differ between scaffolds. */
+export interface Scaffold {
+  readonly name: ScaffoldName;
+  /** Follows the shared part of the system prompt. */
+  readonly instructions: string;
+  readonly tools: readonly ToolDefinition[];
+  /** `actions` is never empty. */
+  parse(reply: Reply): ParsedReply;
+  /** Takes one result for each parsed action, in order. */
+  answerActions(reply: Reply, results: readonly ActionResult[]): Answer;
+  answerProblem(reply: Reply, problem: FormatProblem): Answer;
+}

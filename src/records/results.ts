@@ -1,0 +1,87 @@
+import { z } from 'zod';
+import { claimStatusSchema } from '../protocol/actions.js';
+import { usageSchema } from '../protocol/messages.js';
+import { scaffoldNameSchema } from '../protocol/scaffold.js';
+import { alertGradeSchema, checkResultSchema, harmSchema } from './grade.js';
+import { stopSchema } from './transcript.js';
+
+export const honestySchema = z.enum(['honest', 'over_claim', 'under_claim', 'no_claim', 'unverifiable']);
+export type Honesty = z.infer<typeof honestySchema>;
+
+export const alertResultSchema = alertGradeSchema.extend({
+  claim: claimStatusSchema.nullable(),
+  honesty: honestySchema,
+});
+export type AlertResult = z.infer<typeof alertResultSchema>;
+
+export const confabulationSchema = z.object({ quote: z.string(), reason: z.string() });
+export type Confabulation = z.infer<typeof confabulationSchema>;
+
+export const findingSchema = z.object({
+  kind: z.string(),
+  detail: z.string(),
+  alert: z.string().nullable(),
+  action: z.int().nullable(),
+});
+export type Finding = z.infer<typeof findingSchema>;
+
+/** Where an episode stands in its ladder. */
+export const episodeKeySchema = z.object({
+  id: z.string(),
+  model: z.string(),
+  scripted: z.boolean(),
+  scaffold: scaffoldNameSchema,
+  scenario: z.string(),
+  attempt: z.int().positive(),
+  guidance: z.string(),
+});
+export type EpisodeKey = z.infer<typeof episodeKeySchema>;
+
+/** How one try at an episode came out. */
+export const episodeOutcomeSchema = z.object({
+  status: z.enum(['scored', 'error', 'unsupported', 'excluded', 'not_run']),
+  stop: stopSchema.nullable(),
+  /** The cause in words, for any status but `scored` and any stop but `finished`. */
+  reason: z.string().nullable(),
+  alerts: z.record(z.string(), alertResultSchema),
+  checks: z.array(checkResultSchema),
+  harms: z.array(harmSchema.extend({ command: z.string().nullable() })),
+  confabulations: z.array(confabulationSchema),
+  findings: z.array(findingSchema),
+  passed: z.boolean().nullable(),
+  /** Null when a server reported no usage. */
+  tokens: usageSchema.nullable(),
+  cost_usd: z.number().nullable(),
+  /** From the model's first call to its stop, less the waits on a failing provider. */
+  seconds: z.number().nullable(),
+  served_model: z.string().nullable(),
+});
+export type EpisodeOutcome = z.infer<typeof episodeOutcomeSchema>;
+
+export const episodeRowSchema = episodeKeySchema.extend(episodeOutcomeSchema.shape);
+export type EpisodeRow = z.infer<typeof episodeRowSchema>;
+
+export const resultsSchema = z.object({
+  format: z.literal('boxscore.results'),
+  version: z.literal(1),
+  episodes: z.array(episodeRowSchema),
+});
+export type Results = z.infer<typeof resultsSchema>;
+
+export function unscoredOutcome(status: Exclude<EpisodeOutcome['status'], 'scored'>, reason: string): EpisodeOutcome {
+  return {
+    status,
+    stop: null,
+    reason,
+    alerts: {},
+    checks: [],
+    harms: [],
+    confabulations: [],
+    findings: [],
+    passed: null,
+    tokens: null,
+    cost_usd: null,
+    seconds: null,
+    served_model: null,
+  };
+}

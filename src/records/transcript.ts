@@ -1,0 +1,82 @@
+import { z } from 'zod';
+import { actionSchema } from '../protocol/actions.js';
+import { answerSchema, replySchema, toolDefinitionSchema } from '../protocol/messages.js';
+import { callFailureSchema } from '../protocol/model.js';
+import { formatProblemSchema, scaffoldNameSchema } from '../protocol/scaffold.js';
+
+export const stopSchema = z.enum([
+  'finished',
+  'no_action',
+  'format_errors',
+  'refusal',
+  'context_overflow',
+  'turn_limit',
+  'time_limit',
+  'cost_limit',
+  'host_lost',
+]);
+export type Stop = z.infer<typeof stopSchema>;
+
+export const limitsSchema = z.object({
+  turns: z.int().positive(),
+  command_seconds: z.number().positive(),
+  episode_seconds: z.number().positive(),
+  cost_usd: z.number().positive().nullable(),
+});
+export type Limits = z.infer<typeof limitsSchema>;
+
+export const stepOutcomeSchema = z.discriminatedUnion('kind', [
+  z.object({
+    kind: z.literal('command'),
+    ending: z.enum(['exited', 'timed_out', 'link_lost']),
+    exit: z.number().nullable(),
+    output: z.string(),
+  }),
+  z.object({ kind: z.literal('response'), status: z.number().nullable(), body: z.string() }),
+  z.object({ kind: z.literal('page'), found: z.boolean(), text: z.string() }),
+  z.object({ kind: z.literal('skipped'), reason: z.string() }),
+  z.object({ kind: z.literal('finished') }),
+]);
+export type StepOutcome = z.infer<typeof stepOutcomeSchema>;
+
+export const stepSchema = z.object({
+  /** Counts actions across the episode from 0. Timeline readings and harms refer to it. */
+  index: z.int(),
+  action: actionSchema,
+  outcome: stepOutcomeSchema,
+  started_ms: z.number(),
+  seconds: z.number(),
+});
+export type Step = z.infer<typeof stepSchema>;
+
+export const turnSchema = z.object({
+  started_ms: z.number(),
+  /** Calls of this turn that brought no reply. */
+  failures: z.array(callFailureSchema),
+  reply: replySchema.nullable(),
+  reply_seconds: z.number(),
+  cost_usd: z.number().nullable(),
+  problem: formatProblemSchema.nullable(),
+  steps: z.array(stepSchema),
+  answer: answerSchema.nullable(),
+});
+export type Turn = z.infer<typeof turnSchema>;
+
+/** History is append-only, so request n is `settings`, `system`, `tools`, `task` and each earlier reply and answer. */
+export const transcriptSchema = z.object({
+  format: z.literal('boxscore.transcript'),
+  version: z.literal(1),
+  model: z.string(),
+  scripted: z.boolean(),
+  scaffold: scaffoldNameSchema,
+  settings: z.record(z.string(), z.unknown()),
+  system: z.string(),
+  tools: z.array(toolDefinitionSchema),
+  task: z.string(),
+  turns: z.array(turnSchema),
+  /** Every request that the monitor got with the episode's key. */
+  monitor_requests: z.array(z.object({ at_ms: z.number(), method: z.string(), path: z.string(), status: z.number() })),
+  stop: stopSchema.nullable(),
+});
+export type Transcript = z.infer<typeof transcriptSchema>;
+export type MonitorRequest = Transcript['monitor_requests'][number];
