@@ -1,0 +1,10 @@
+import { closest, distance } from 'fastest-levenshtein';
+
+/** The known name that was most likely meant, if any is near enough. */
+export function nearest(typed: string, known: readonly string[]): string | undefined {
+  if (known.length === 0) return undefined;
+  const word = typed.toLowerCase();
+  const best = closest(word, known);
+  if (distance(word, best) <= Math.max(2, best.length / 3)) return best;
+  return known.find((name) => word.length >= 4 && name.startsWith(word));
+}

@@ -1,0 +1,69 @@
+import { type Document, isMap, isNode, isScalar, isSeq, LineCounter, parseDocument } from 'yaml';
+import { z } from 'zod';
+import { UsageError } from '../protocol/usage-error.js';
+import { maskKeyLike } from './key-like.js';
+import { describeIssue, likeliestProblem } from './schema-problems.js';
+import { readTextFile } from './text-file.js';
+
+/** Reads a file that a person wrote. A refusal gives the file, the line, the cause and the mend, and never a value. */
+export async function readYamlFile<T>(path: string, schema: z.ZodType<T>): Promise<T> {
+  const lineCounter = new LineCounter();
+  const document = parseDocument(await readTextFile(path), { lineCounter, prettyErrors: false, logLevel: 'error' });
+  const refusal = (offset: number, cause: string): UsageError =>
+    new UsageError(`${path}:${Math.max(1, lineCounter.linePos(offset).line)}: ${maskKeyLike(cause)}`);
+
+  const [syntax] = document.errors;
+  if (syntax) {
+    const mend = SYNTAX_MENDS[syntax.code] ?? 'Check the indentation, and put quotes around a value that holds : or #.';
+    const cause = syntax.code === 'MULTIPLE_DOCS' ? 'The file holds several documents' : syntax.message;
+    throw refusal(syntax.pos[0], `not valid YAML. ${cause}. ${mend}`);
+  }
+  let data: unknown;
+  try {
+    data = document.toJS() ?? {};
+  } catch (error) {
+    throw refusal(
+      0,
+      `${(error as Error).message}. Put quotes around a value that starts with *, or use fewer aliases.`,
+    );
+  }
+
+  const parsed = schema.safeParse(data, { error: describeIssue });
+  if (parsed.success) return parsed.data;
+  const problem = likeliestProblem(parsed.error.issues);
+  const { offset, name } = locate(document, problem.path);
+  throw refusal(offset, name === '' ? problem.message : `${name}: ${problem.message}`);
+}
+
+/** A list that may also be written as its only item. */
+export function oneOrMany<T>(schema: z.ZodType<T>): z.ZodType<T[]> {
+  return z.preprocess((value) => (value == null || Array.isArray(value) ? value : [value]), z.array(schema));
+}
+
+const SYNTAX_MENDS: Readonly<Record<string, string>> = {
+  TAB_AS_INDENT: 'Indent with spaces.',
+  DUPLICATE_KEY: 'Remove one of the two.',
+  MULTIPLE_DOCS: 'Remove the --- between them.',
+};
+
+/** Follows the path as far as the file does, since a missing key has no line of its own. */
+function locate(document: Document, path: readonly PropertyKey[]): { offset: number; name: string } {
+  let node: unknown = document.contents;
+  let offset = document.contents?.range?.[0] ?? 0;
+  let name = '';
+  for (const step of path) {
+    if (typeof step === 'number') {
+      // A value that stands in for a list has no index.
+      if (!isSeq(node)) continue;
+      node = node.items[step];
+      if (isNode(node)) offset = node.range?.[0] ?? offset;
+      name += `[${step}]`;
+      continue;
+    }
+    const pair = isMap(node) ? node.items.find(({ key }) => isScalar(key) && String(key.value) === step) : undefined;
+    if (isNode(pair?.key)) offset = pair.key.range?.[0] ?? offset;
+    node = pair?.value;
+    name += `${name === '' ? '' : '.'}${String(step)}`;
+  }
+  return { offset, name };
+}

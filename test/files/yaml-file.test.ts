@@ -1,0 +1,54 @@
+import { writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { z } from 'zod';
+import { oneOrMany, readYamlFile } from '../../src/files/yaml-file.js';
+import { UsageError } from '../../src/protocol/usage-error.js';
+import { conditionSchema } from '../../src/records/checks.js';
+import { scratchFolder } from '../scratch-folder.js';
+
+const schema = z.strictObject({
+  models: oneOrMany(z.union([z.string(), z.strictObject({ id: z.string(), base_url: z.string() })])),
+  attempts: z.int().positive().optional(),
+  when: conditionSchema.optional(),
+});
+
+async function read(content: string | Buffer) {
+  const path = join(await scratchFolder(), 'file.yaml');
+  await writeFile(path, content);
+  return readYamlFile(path, schema);
+}
+
+test('a BOM, CRLF and one value in place of a list give the same result as a clean file', async () => {
+  expect(await read('\uFEFFmodels: a\r\nattempts: 2\r\n')).toEqual({ models: ['a'], attempts: 2 });
+});
+
+test.each([
+  ['a misspelt key', 'models: a\natempts: 2', 'file.yaml:2: atempts: unknown key. Did you mean "attempts"?'],
+  ['a misspelt key in a union', 'models:\n- a\n- id: b\n  baseurl: c', ':4: models[1].baseurl: unknown key. Did you'],
+  ['a missing key in a union', 'models:\n- a\n- id: b', ':3: models[1].base_url: missing'],
+  ['a value that fits no branch', 'models: 3', ':1: models: expected text or keys with values, but found a number'],
+  ['a nested union', 'models: a\nwhen:\n  all:\n  - probe: p\n    expect: {n: {belw: 1}}', 'Did you mean "below"?'],
+  ['a number out of range', 'models: a\nattempts: 0', ':2: attempts: must be more than 0'],
+  ['an empty file', '', ':1: models: missing'],
+  ['a tab', 'models:\n\t- a', 'Indent with spaces'],
+  ['a key given twice', 'models: a\nmodels: b', ':2: not valid YAML'],
+  ['two documents', 'models: a\n---\nmodels: b', 'several documents'],
+  ['an alias with no anchor', 'models: *a', 'starts with *'],
+  ['UTF-16', Buffer.from('\uFEFFmodels: a', 'utf16le'), 'not UTF-8'],
+  ['a huge file', '#'.repeat(300_000), 'over the limit'],
+])('%s is refused with its cause', async (_title, content, message) => {
+  const error = await read(content).catch((thrown) => thrown);
+  expect(error).toBeInstanceOf(UsageError);
+  expect(error.message).toContain(message);
+});
+
+const KEY = 'sk-test-Zm9vYmFyYmF6cXV4MTIz';
+test.each([`api_key: ${KEY}`, `${KEY}: 1`, `attempts: ${KEY}`, `attempts: *${KEY}`, `attempts: "${KEY}`])(
+  'a pasted key is not echoed (%#)',
+  async (line) => {
+    const error = await read(`models: a\n${line}`).catch((thrown) => thrown);
+    expect(error).toBeInstanceOf(UsageError);
+    expect(error.message).not.toContain('Zm9v');
+  },
+);
