@@ -1,0 +1,31 @@
+import { z } from 'zod';
+
+export const wireApiSchema = z.enum(['chat', 'responses', 'anthropic']);
+
+/** USD per million tokens. */
+export const priceSchema = z.strictObject({
+  input: z.number().nonnegative(),
+  output: z.number().nonnegative(),
+  cache_read: z.number().nonnegative().optional(),
+  cache_write: z.number().nonnegative().optional(),
+});
+export type Price = z.infer<typeof priceSchema>;
+
+const wordSchema = z.string().trim().min(1);
+
+/** A model as a ladder names it. */
+export const modelEntrySchema = z.union([
+  wordSchema,
+  z.strictObject({
+    id: wordSchema,
+    api: wireApiSchema.optional(),
+    base_url: wordSchema.optional(),
+    name: wordSchema.optional(),
+    key_env: wordSchema.optional(),
+    price: priceSchema.optional(),
+    max_output_tokens: z.int().positive().optional(),
+    params: z.record(z.string(), z.unknown()).optional(),
+  }),
+]);
+export type ModelEntry = z.infer<typeof modelEntrySchema>;
+export type ModelFields = Exclude<ModelEntry, string>;

@@ -1,0 +1,88 @@
+import { z } from 'zod';
+import { UsageError } from '../protocol/usage-error.js';
+import { type ModelEntry, type ModelFields, priceSchema, wireApiSchema } from './entry.js';
+import { checkEntry, checkedBaseUrl } from './entry-checks.js';
+import { ollamaUrl, type ProviderName, providerNameSchema, providers } from './providers.js';
+
+export { type ModelEntry, modelEntrySchema } from './entry.js';
+
+const scriptSpecSchema = z.object({ api: z.literal('script'), id: z.string(), name: z.string() });
+export type ScriptSpec = z.infer<typeof scriptSpecSchema>;
+
+const wireSpecSchema = z.object({
+  api: wireApiSchema,
+  id: z.string(),
+  name: z.string(),
+  /** Null for a server of the user's own. */
+  provider: providerNameSchema.nullable(),
+  base_url: z.string(),
+  key_env: z.string().nullable(),
+  /** The entry's own price. Null leaves it to the price list. */
+  price: priceSchema.nullable(),
+  max_output_tokens: z.int().positive(),
+  params: z.record(z.string(), z.unknown()),
+});
+export type WireSpec = z.infer<typeof wireSpecSchema>;
+
+/** A model with every default filled in. It holds no key, so it can be stored. */
+export const modelSpecSchema = z.discriminatedUnion('api', [scriptSpecSchema, wireSpecSchema]);
+export type ModelSpec = z.infer<typeof modelSpecSchema>;
+
+const defaultMaxOutputTokens = 8192;
+
+export function resolveModelSpec(entry: ModelEntry, env: NodeJS.ProcessEnv = process.env): ModelSpec {
+  const fields = typeof entry === 'string' ? { id: entry } : entry;
+  checkEntry(fields);
+  const { id } = fields;
+  const [prefix, ...rest] = id.split('/');
+  if (prefix === 'script') return scriptSpec(fields, rest.join('/'));
+
+  const settings = {
+    price: fields.price ?? null,
+    max_output_tokens: fields.max_output_tokens ?? defaultMaxOutputTokens,
+    params: fields.params ?? {},
+  };
+  const provider = providerNameSchema.safeParse(prefix).data;
+  // With both api and base_url the id is only a label: vLLM serves names such as openai/gpt-oss-20b.
+  if (fields.api !== undefined && fields.base_url !== undefined) {
+    const server = { base_url: ownBaseUrl(id, fields.base_url, fields.api), key_env: fields.key_env ?? null };
+    return { api: fields.api, id, name: fields.name ?? id, provider: null, ...server, ...settings };
+  }
+  if (provider === undefined) {
+    throw new UsageError(
+      `Model ${id} has no known prefix. Start it with anthropic/, openai/, openrouter/, ollama/ or script/, ` +
+        'or give it both api and base_url in a ladder file.',
+    );
+  }
+  const name = fields.name ?? rest.join('/');
+  if (name === '') throw new UsageError(`Model ${id} names only a provider. Write it as ${provider}/NAME.`);
+  const api = fields.api ?? providers[provider].api;
+  if (fields.base_url !== undefined) {
+    // The provider's key goes to an address from a file only when the file asks for that key by name.
+    const server = { base_url: ownBaseUrl(id, fields.base_url, api), key_env: fields.key_env ?? null };
+    return { api, id, name, provider, ...server, ...settings };
+  }
+  const server = { base_url: providerBaseUrl(provider, env), key_env: fields.key_env ?? providers[provider].keyEnv };
+  return { api, id, name, provider, ...server, ...settings };
+}
+
+function scriptSpec({ id, ...others }: ModelFields, name: string): ScriptSpec {
+  if (name === '') throw new UsageError(`Model ${id} names no control. Write it like script/reference.`);
+  const extra = Object.keys(others);
+  if (extra.length > 0)
+    throw new UsageError(`Model ${id} is scripted and takes no settings. Remove ${extra.join(', ')}.`);
+  return { api: 'script', id, name };
+}
+
+function ownBaseUrl(id: string, address: string, api: WireSpec['api']): string {
+  const url = checkedBaseUrl(address, `The base_url of model ${id}`);
+  // The Anthropic SDK adds /v1 by itself.
+  return api === 'anthropic' ? url.replace(/\/v1$/, '') : url;
+}
+
+function providerBaseUrl(provider: ProviderName, env: NodeJS.ProcessEnv): string {
+  const { baseUrl, baseUrlEnv } = providers[provider];
+  const address = baseUrlEnv && env[baseUrlEnv]?.trim();
+  if (!baseUrlEnv || !address) return baseUrl;
+  return checkedBaseUrl(provider === 'ollama' ? ollamaUrl(address) : address, baseUrlEnv);
+}
