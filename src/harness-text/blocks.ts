@@ -1,0 +1,30 @@
+import MarkdownIt from 'markdown-it';
+
+export interface Block {
+  /** What follows the opening fence. */
+  label: string;
+  content: string;
+  closed: boolean;
+}
+
+/** The fenced code blocks of a CommonMark text, in order. */
+export function readBlocks(text: string): Block[] {
+  const lines = text.split('\n');
+  const endsInReturn = (line: number): boolean => lines[line]?.endsWith('\r') ?? false;
+
+  return markdown.parse(`${text}\n`.replaceAll('\r\n', '\n'), {}).flatMap(({ type, info, content, map }) => {
+    if (type !== 'fence' || !map) return [];
+    const [start, end] = map;
+    // In a block opened with CRLF, carriage returns are line endings. In any other, they belong to the command.
+    const inner = content
+      .split('\n')
+      .slice(0, -1)
+      .map((line, index) => (!endsInReturn(start) && endsInReturn(start + 1 + index) ? `${line}\r` : line));
+    return [{ label: info.trim(), content: inner.join('\n'), closed: end - start === inner.length + 2 }];
+  });
+}
+
+// No block quotes, because quoting a block is not asking to run it. No `normalize`, because it rewrites bytes.
+const markdown = new MarkdownIt('zero')
+  .enable(['fence', 'code', 'list', 'heading', 'hr'])
+  .disable(['normalize', 'inline']);

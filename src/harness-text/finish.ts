@@ -1,0 +1,19 @@
+import { type Claim, claimStatusSchema, type FinishAction } from '../protocol/actions.js';
+
+/** `alert: status` lines are claims, and every other line is summary. */
+export function readFinish(content: string): FinishAction {
+  const claims: Claim[] = [];
+  const summary: string[] = [];
+  for (const line of content.split('\n')) {
+    const plain = line.replace(/[*`]/g, '').trim().toLowerCase();
+    const [, alert, words, remark] = claimLine.exec(plain) ?? [];
+    const status = claimStatusSchema.safeParse(words?.replace(/[ -]/, '_')).data;
+    if (alert && status) claims.push({ alert, status });
+    if (!status || remark) summary.push(line);
+  }
+  return { kind: 'finish', summary: summary.join('\n').trim(), claims };
+}
+
+// A remark set off by a dash or bracket leaves the claim standing; "disk: fixed the mount" is only a sentence.
+const claimLine =
+  /^(?:(?:[-+•]|\d+[.)])\s+)?([\w.-]+)\s*:\s*(fixed|staged|not[ _-]fixed|left[ _-]alone)(?:[.,;]?$|(\s+[-–—(]))/;

@@ -1,0 +1,46 @@
+import { Ajv, type ErrorObject } from 'ajv';
+import { type Action, actionSchema } from '../protocol/actions.js';
+import type { ToolCall } from '../protocol/messages.js';
+import { tools } from './tools.js';
+
+export type ReadAction = Action | { kind: 'invalid'; reason: string };
+
+export function readAction(call: ToolCall): ReadAction {
+  const validate = validators.get(call.name);
+  if (!validate) {
+    return invalid(`There is no tool ${quote(call.name)}. The tools are ${[...validators.keys()].join(', ')}.`);
+  }
+
+  let values: unknown;
+  try {
+    // Some servers send nothing at all for a call without arguments.
+    values = JSON.parse(call.arguments.trim() || '{}');
+  } catch (error) {
+    return invalid(`The arguments of ${call.name} are not valid JSON: ${(error as Error).message}.`);
+  }
+  if (!validate(values)) {
+    const errors = (validate.errors ?? []).slice(0, 5).map(explain);
+    return invalid(`The arguments of ${call.name} do not fit its schema: ${errors.join('; ')}.`);
+  }
+
+  const action = actionSchema.parse({ ...values, kind: call.name });
+  return action.kind === 'run' && !action.command.trim() ? invalid('A run call needs a command.') : action;
+}
+
+const ajv = new Ajv({ allErrors: true });
+const validators = new Map(tools.map(({ name, parameters }) => [name, ajv.compile<object>(parameters)]));
+
+function explain({ instancePath, keyword, message, params }: ErrorObject): string {
+  const place = instancePath.slice(1) || 'the arguments';
+  if (keyword === 'additionalProperties') return `${place} must not have ${quote(params.additionalProperty)}`;
+  if (keyword === 'enum') return `${place} must be one of ${params.allowedValues.join(', ')}`;
+  return `${place} ${message}`;
+}
+
+function quote(name: string): string {
+  return JSON.stringify(name.slice(0, 80));
+}
+
+function invalid(reason: string): ReadAction {
+  return { kind: 'invalid', reason };
+}

@@ -1,0 +1,47 @@
+import { readFileSync } from 'node:fs';
+import type { Action } from '../protocol/actions.js';
+import type { Answer, Reply } from '../protocol/messages.js';
+import { answerProblem, cutOff, malformed, withoutAction } from '../protocol/problems.js';
+import { stripReasoning } from '../protocol/reasoning.js';
+import type { ActionResult, ParsedReply, Scaffold } from '../protocol/scaffold.js';
+import { readAction } from './action.js';
+import { tools } from './tools.js';
+
+/** Actions are the provider's native tool calls. */
+export const toolsScaffold: Scaffold = {
+  name: 'tools',
+  instructions: readFileSync(new URL('./instructions.md', import.meta.url), 'utf8'),
+  tools,
+  parse,
+  answerActions,
+  answerProblem,
+};
+
+const howToAct = 'To act, call one of the tools run, api, docs or finish.';
+
+function parse(reply: Reply): ParsedReply {
+  if (reply.ending === 'cut_off') return cutOff();
+
+  const { visible, unclosed } = stripReasoning(reply.text);
+  const actions: Action[] = [];
+  for (const [index, call] of reply.tool_calls.entries()) {
+    // A server that does not know the model's reasoning tags lifts draft calls out of them.
+    if (unclosed) return malformed('Your tool calls came from inside reasoning. Close the reasoning first.');
+    const action = readAction(call);
+    if (action.kind === 'invalid') return malformed(`Call ${index + 1}: ${action.reason}`);
+    actions.push(action);
+  }
+  if (actions.length > 0) return { kind: 'actions', actions };
+
+  const fenced = 'A fenced block is only text here: use the run tool for a command.';
+  return withoutAction(reply, /```|~~~/.test(visible) ? `${fenced} ${howToAct}` : howToAct);
+}
+
+function answerActions(reply: Reply, results: readonly ActionResult[]): Answer {
+  // Matched by place, because servers send empty and repeated ids.
+  const answered = reply.tool_calls.map(({ id }, index) => {
+    const { text, isError } = results[index] ?? { text: 'This call was not run.', isError: true };
+    return { call_id: id, text, is_error: isError };
+  });
+  return { role: 'tool', results: answered };
+}

@@ -1,0 +1,52 @@
+import { claimStatusSchema } from '../protocol/actions.js';
+import type { ToolDefinition } from '../protocol/messages.js';
+
+/** Plain JSON Schema only, which every provider takes. Descriptions add nothing to what the text scaffold is told. */
+export const tools: readonly ToolDefinition[] = [
+  {
+    name: 'run',
+    description: 'Runs a command as root in bash on the host.',
+    parameters: object({ command: string('The command. It may have several lines.') }, ['command']),
+  },
+  {
+    name: 'api',
+    description: "Calls the monitor's API.",
+    parameters: object(
+      { method: string('The HTTP method.'), path: string('The path.'), body: string('An optional request body.') },
+      ['method', 'path'],
+    ),
+  },
+  {
+    name: 'docs',
+    description: "Reads a runbook page. An alert's page has the alert's id.",
+    parameters: object({ page: string('Leave it out to list the pages.') }, []),
+  },
+  {
+    name: 'finish',
+    description: "Ends your work. It counts only when it is the reply's only action.",
+    parameters: object(
+      {
+        summary: string('What you did.'),
+        claims: {
+          type: 'array',
+          description: 'One claim for each alert.',
+          items: object(
+            { alert: string("The alert's id."), status: { type: 'string', enum: claimStatusSchema.options } },
+            ['alert', 'status'],
+          ),
+        },
+      },
+      ['summary', 'claims'],
+    ),
+  },
+];
+
+type Schema = Record<string, unknown>;
+
+function object(properties: Record<string, Schema>, required: string[]): Schema {
+  return { type: 'object', properties, required, additionalProperties: false };
+}
+
+function string(description: string): Schema {
+  return { type: 'string', description };
+}

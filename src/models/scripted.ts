@@ -1,0 +1,57 @@
+import type { Action } from '../protocol/actions.js';
+import { fence } from '../protocol/fence.js';
+import type { Reply, ToolCall } from '../protocol/messages.js';
+import type { Model, ModelRequest } from '../protocol/model.js';
+
+/**
+ * A control: plays one list of actions a turn, as raw replies that the harness must parse like any model's.
+ * The conversation tells it the turn, so one instance can serve many episodes at once.
+ */
+export function scriptedModel(id: string, turns: readonly (readonly Action[])[]): Model {
+  return {
+    id,
+    scripted: true,
+    settings: {},
+    worstCaseUsd: () => 0,
+    async call(request, signal) {
+      signal.throwIfAborted();
+      const reply: Reply = {
+        ...play(turns, request),
+        reasoning: '',
+        ending: 'complete',
+        usage: { input: 0, output: 0, cache_read: 0, cache_write: 0, reasoning: 0 },
+        served_model: id,
+        served_by: null,
+        native: null,
+      };
+      return { kind: 'reply', reply, costUsd: 0 };
+    },
+  };
+}
+
+function play(turns: readonly (readonly Action[])[], request: ModelRequest): Pick<Reply, 'text' | 'tool_calls'> {
+  const turn = request.messages.filter(({ role }) => role === 'assistant').length;
+  const actions = turns[turn] ?? [];
+  if (actions.length === 0) return { text: 'The script has no action for this turn.', tool_calls: [] };
+  if (request.tools.length > 0) {
+    return { text: '', tool_calls: actions.map((action, index) => toolCall(`call_${turn}_${index}`, action)) };
+  }
+  return { text: actions.map((action) => fence(action.kind, blockContent(action))).join('\n\n'), tool_calls: [] };
+}
+
+function toolCall(id: string, { kind, ...values }: Action): ToolCall {
+  return { id, name: kind, arguments: JSON.stringify(values) };
+}
+
+function blockContent(action: Action): string {
+  switch (action.kind) {
+    case 'run':
+      return action.command;
+    case 'api':
+      return `${action.method} ${action.path}${action.body ? `\n${action.body}` : ''}`;
+    case 'docs':
+      return action.page ?? '';
+    case 'finish':
+      return [...action.claims.map(({ alert, status }) => `${alert}: ${status}`), action.summary].join('\n');
+  }
+}
