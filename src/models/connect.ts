@@ -1,0 +1,36 @@
+import type { Model } from '../protocol/model.js';
+import { readKey } from './keys.js';
+import { findPricing } from './prices.js';
+import type { WireSpec } from './spec.js';
+import type { Wire } from './wire.js';
+import { wireModel } from './wire-model.js';
+
+export interface ConnectOptions {
+  /** How long a server may send nothing at all. */
+  stallSeconds?: number;
+}
+
+// Node's fetch gives up by itself after 300 silent seconds, with a poorer message.
+const defaultStallSeconds = 290;
+
+/** Reads the key and loads the SDK. Nothing is sent until the first call. */
+export async function connectModel(
+  spec: WireSpec,
+  env: NodeJS.ProcessEnv = process.env,
+  { stallSeconds = defaultStallSeconds }: ConnectOptions = {},
+): Promise<Model> {
+  const key = readKey(spec, env);
+  const [wire, pricing] = await Promise.all([loadWire(spec), findPricing(spec)]);
+  return wireModel({ spec, key, wire, pricing, stallSeconds });
+}
+
+async function loadWire(spec: WireSpec): Promise<Wire> {
+  switch (spec.api) {
+    case 'anthropic':
+      return (await import('./anthropic.js')).anthropicWire(spec);
+    case 'responses':
+      return (await import('./responses.js')).responsesWire(spec);
+    case 'chat':
+      return (await import('./chat.js')).chatWire(spec);
+  }
+}

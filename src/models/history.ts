@@ -1,0 +1,39 @@
+import type { Message, ToolCall } from '../protocol/messages.js';
+import { mapStrings, parseObject, wellFormed } from './strings.js';
+
+/** Stands for an assistant turn with nothing in it, which servers refuse and strict templates cannot skip. */
+export const emptyTurn = '(empty reply)';
+
+/** The conversation in a form that every server accepts. A message's form never changes as the history grows. */
+export function replayable(messages: readonly Message[]): Message[] {
+  return messages.map((message, index): Message => {
+    switch (message.role) {
+      case 'user':
+        return { role: 'user', text: filled(message.text) };
+      case 'tool':
+        return { role: 'tool', results: message.results.map((result) => ({ ...result, text: filled(result.text) })) };
+      case 'assistant': {
+        // A server may parse calls out of a reply though it was offered no tools. Those get no result, so they must go.
+        const calls = messages[index + 1]?.role === 'tool' ? message.reply.tool_calls : [];
+        return { role: 'assistant', reply: { ...message.reply, tool_calls: calls.map(replayableCall) } };
+      }
+    }
+  });
+}
+
+function filled(text: string): string {
+  return text.trim() === '' ? '(no output)' : text;
+}
+
+function replayableCall(call: ToolCall): ToolCall {
+  const name = call.name.replace(/[^\w-]/g, '_').slice(0, 64) || 'unnamed';
+  return { id: call.id, name, arguments: replayableArguments(call.arguments) };
+}
+
+function replayableArguments(text: string): string {
+  const parsed = parseObject(text);
+  if (parsed === null) return '{}';
+  // A lone surrogate can hide in an escape, which the server decodes.
+  const mended = JSON.stringify(mapStrings(parsed, wellFormed));
+  return mended === JSON.stringify(parsed) ? text : mended;
+}
