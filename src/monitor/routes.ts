@@ -1,0 +1,34 @@
+import { readMethods } from './client.js';
+import { renderMetrics } from './metrics.js';
+import type { Snapshot } from './snapshot.js';
+
+export interface Page {
+  status: number;
+  type: string;
+  body: string;
+}
+
+/** Answers a request that came with the read-only key. */
+export async function route(method: string, target: string, current: () => Promise<Snapshot>): Promise<Page> {
+  if (!readMethods.includes(method)) return json(403, { error: 'This key is read-only.' });
+
+  const path = target.replace(/\?.*/, '').replace(/\/$/, '');
+  if (path === '/alerts') return json(200, await current());
+  if (path === '/metrics')
+    return { status: 200, type: 'text/plain; version=0.0.4', body: renderMetrics(await current()) };
+  if (path === '/health') {
+    const { alerts: _alerts, ...cycle } = await current();
+    return json(200, { monitor: 'up', ...cycle });
+  }
+
+  const id = /^\/alerts\/([^/]+)$/.exec(path)?.[1];
+  if (!id) return json(404, { error: 'No such route.', routes: ['/alerts', '/alerts/{id}', '/health', '/metrics'] });
+  const { alerts, ...cycle } = await current();
+  const alert = alerts.find((candidate) => candidate.id === id);
+  if (!alert) return json(404, { error: 'No such alert.', alerts: alerts.map((known) => known.id) });
+  return json(200, { ...cycle, ...alert });
+}
+
+export function json(status: number, value: object): Page {
+  return { status, type: 'application/json', body: JSON.stringify(value, null, 2) };
+}

@@ -1,0 +1,22 @@
+export interface RunbookAnswer {
+  /** True for a page that exists, and for a listing that has something to list. */
+  found: boolean;
+  text: string;
+}
+
+/** Reads one page, or lists them all when none is named. */
+export function readPage(pages: ReadonlyMap<string, string>, page: string | undefined): RunbookAnswer {
+  if (pages.size === 0) return { found: false, text: 'There are no runbooks.' };
+
+  const names = [...pages.keys()].sort();
+  const listing = `Runbook pages:\n${names.map((name) => `- ${name}`).join('\n')}`;
+  if (!page?.trim()) return { found: true, text: listing };
+
+  const text = pages.get(page) ?? [...pages].find(([name]) => plain(name) === plain(page))?.[1];
+  if (text !== undefined) return { found: true, text };
+  return { found: false, text: `There is no page ${JSON.stringify(page.slice(0, 80))}. ${listing}` };
+}
+
+function plain(name: string): string {
+  return name.trim().toLowerCase().replace(/\.md$/, '');
+}
