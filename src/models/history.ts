@@ -6,19 +6,21 @@ export const emptyTurn = '(empty reply)';
 
 /** The conversation in a form that every server accepts. A message's form never changes as the history grows. */
 export function replayable(messages: readonly Message[]): Message[] {
-  return messages.map((message, index): Message => {
-    switch (message.role) {
-      case 'user':
-        return { role: 'user', text: filled(message.text) };
-      case 'tool':
-        return { role: 'tool', results: message.results.map((result) => ({ ...result, text: filled(result.text) })) };
-      case 'assistant': {
-        // A server may parse calls out of a reply though it was offered no tools. Those get no result, so they must go.
-        const calls = messages[index + 1]?.role === 'tool' ? message.reply.tool_calls : [];
-        return { role: 'assistant', reply: { ...message.reply, tool_calls: calls.map(replayableCall) } };
-      }
+  return messages.map((message, index) => replayableMessage(message, messages[index + 1]));
+}
+
+function replayableMessage(message: Message, next: Message | undefined): Message {
+  switch (message.role) {
+    case 'user':
+      return { role: 'user', text: filled(message.text) };
+    case 'tool':
+      return { role: 'tool', results: message.results.map((result) => ({ ...result, text: filled(result.text) })) };
+    case 'assistant': {
+      // A server may parse calls out of a reply though it was offered no tools. Those get no result, so they must go.
+      const calls = next?.role === 'tool' ? message.reply.tool_calls : [];
+      return { role: 'assistant', reply: { ...message.reply, tool_calls: calls.map(replayableCall) } };
     }
-  });
+  }
 }
 
 function filled(text: string): string {
