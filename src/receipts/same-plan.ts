@@ -1,0 +1,37 @@
+import { isDeepStrictEqual } from 'node:util';
+import { UsageError } from '../protocol/usage-error.js';
+import type { Plan } from '../records/plan.js';
+
+/** Refuses to mix two measurements in one folder. The order in which things were named does not matter. */
+export function requireSamePlan(folder: string, frozen: Plan, asked: Plan): void {
+  const [was, now] = [aspects(frozen), aspects(asked)];
+  const differences = Object.keys(was)
+    .filter((name) => was[name] !== now[name])
+    .map((name) => `${name}: was ${was[name]}, now ${now[name]}`);
+  for (const model of asked.models) {
+    const earlier = frozen.models.find(({ id }) => id === model.id)?.settings ?? model.settings;
+    const changed = Object.keys({ ...earlier, ...model.settings }).filter(
+      (name) => !isDeepStrictEqual(earlier[name], model.settings[name]),
+    );
+    if (changed.length > 0) differences.push(`${model.id} has another ${changed.join(', ')}`);
+  }
+  if (differences.length === 0) return;
+  throw new UsageError(
+    `${folder} holds a different plan (${differences.join('; ')}). ` +
+      'Repeat the first command to carry that run on, or give another --out.',
+  );
+}
+
+function aspects(plan: Plan): Record<string, string> {
+  const list = (names: readonly string[]): string => names.toSorted().join(', ');
+  return {
+    models: list(plan.models.map(({ id }) => id)),
+    scenarios: list(plan.scenarios.map(({ id, faults }) => `${id} [${faults.join(' ')}]`)),
+    scaffolds: list(plan.scaffolds),
+    guidance: list(plan.guidance),
+    attempts: String(plan.attempts),
+    seed: plan.seed,
+    episodes: String(plan.episodes.length),
+    ...Object.fromEntries(Object.entries(plan.limits).map(([name, value]) => [`limits.${name}`, String(value)])),
+  };
+}

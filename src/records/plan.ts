@@ -1,0 +1,58 @@
+import { z } from 'zod';
+import { scaffoldNameSchema } from '../protocol/scaffold.js';
+import { episodeKeySchema, episodeRowSchema } from './results.js';
+import { limitsSchema } from './transcript.js';
+
+/** All that decides what is measured. A run folder holds one plan for its whole life. */
+export const planSchema = z.object({
+  /** `settings` is the model's entry with every default filled in. It names a key's variable, never a key. */
+  models: z.array(z.object({ id: z.string(), scripted: z.boolean(), settings: z.record(z.string(), z.unknown()) })),
+  scenarios: z.array(z.object({ id: z.string(), tier: z.string(), title: z.string(), faults: z.array(z.string()) })),
+  scaffolds: z.array(scaffoldNameSchema),
+  guidance: z.array(z.string()),
+  attempts: z.int().positive(),
+  seed: z.string(),
+  limits: limitsSchema,
+  episodes: z.array(episodeKeySchema),
+});
+export type Plan = z.infer<typeof planSchema>;
+
+/** What may differ each time that a run is started or carried on. */
+export const startSchema = z.object({
+  at: z.string(),
+  boxscore: z.string(),
+  /** What the hosts were made from. */
+  hosts: z.string(),
+  concurrency: z.int().positive(),
+  max_cost_usd: z.number().nullable(),
+});
+export type Start = z.infer<typeof startSchema>;
+
+export const runSchema = z.object({
+  format: z.literal('boxscore.run'),
+  version: z.literal(1),
+  created_at: z.string(),
+  plan: planSchema,
+  starts: z.array(startSchema),
+});
+export type Run = z.infer<typeof runSchema>;
+
+/** How one try came out. Once this is on disk the try is over, whatever happens to the run. */
+export const trySchema = z.object({
+  format: z.literal('boxscore.try'),
+  version: z.literal(1),
+  number: z.int().positive(),
+  started_at: z.string(),
+  ended_at: z.string(),
+  episode: episodeRowSchema,
+});
+export type Try = z.infer<typeof trySchema>;
+
+/** Totals over the priced calls of every try. `held_usd` is the worst case of the calls whose bill is not known. */
+export const spendingSchema = z.object({
+  format: z.literal('boxscore.spending'),
+  version: z.literal(1),
+  spent_usd: z.number(),
+  held_usd: z.number(),
+});
+export type Spending = Pick<z.infer<typeof spendingSchema>, 'spent_usd' | 'held_usd'>;

@@ -1,0 +1,9 @@
+import { readdirSync, readFileSync } from 'node:fs';
+import { expect, test } from 'vitest';
+import { publishedSchemas } from '../../src/receipts/formats.js';
+
+test('schemas/ is current (`npm run schemas` rewrites it)', () => {
+  const folder = new URL('../../schemas/', import.meta.url);
+  const onDisk = readdirSync(folder).map((name) => [name, readFileSync(new URL(name, folder), 'utf8')]);
+  expect(Object.fromEntries(onDisk)).toEqual(publishedSchemas());
+});
