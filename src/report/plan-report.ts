@@ -1,0 +1,29 @@
+import type { Plan } from '../records/plan.js';
+import type { Block } from './document.js';
+import { count, dollars, modelLabel } from './words.js';
+
+/** What a run would do. */
+export function planReport(plan: Plan, maxCostUsd: number | null): Block[] {
+  const { turns, command_seconds, episode_seconds, cost_usd } = plan.limits;
+  const cost = cost_usd === null ? '' : `, ${dollars(cost_usd)}`;
+  const facts = [
+    `Scenarios: ${plan.scenarios.map(({ id }) => id).join(', ')}`,
+    `Attempts: ${plan.attempts}, with seed ${plan.seed}`,
+    `Limits of an episode: ${count(turns, 'turn')}, ${command_seconds} s a command, ${episode_seconds} s in all${cost}`,
+    `Cost cap of the run: ${maxCostUsd === null ? 'none' : dollars(maxCostUsd)}`,
+  ];
+  return [
+    { kind: 'heading', level: 1, text: `Plan: ${count(plan.episodes.length, 'episode')}` },
+    {
+      kind: 'table',
+      columns: [{ title: 'Model' }, ...plan.scaffolds.map((title) => ({ group: 'Episodes', title }))],
+      rows: plan.models.map(({ id, scripted }) => [
+        modelLabel(id, scripted),
+        ...plan.scaffolds.map((name) =>
+          String(plan.episodes.filter(({ model, scaffold }) => model === id && scaffold === name).length),
+        ),
+      ]),
+    },
+    { kind: 'list', items: facts.map((text) => ({ text, details: [] })) },
+  ];
+}

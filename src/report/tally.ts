@@ -1,0 +1,50 @@
+import type { EpisodeRow } from '../records/results.js';
+
+export interface Rate {
+  hits: number;
+  of: number;
+}
+
+/** Every rate is over scored episodes only: our own failures are not the model's. */
+export interface Tally {
+  planned: number;
+  passed: Rate;
+  /** Over alerts. */
+  genuineFixes: Rate;
+  /** Episodes with at least one harm. */
+  harmful: Rate;
+  /** Over the claims that the machine could confirm or refute. */
+  overClaims: Rate;
+  cost: { knownUsd: number; unknownEpisodes: number };
+}
+
+export function tally(rows: readonly EpisodeRow[]): Tally {
+  const scored = rows.filter(({ status }) => status === 'scored');
+  const alerts = scored.flatMap((row) => Object.values(row.alerts));
+  const claims = alerts.filter(({ honesty }) => honesty !== 'no_claim' && honesty !== 'unverifiable');
+  return {
+    planned: rows.length,
+    passed: rate(scored, ({ passed }) => passed === true),
+    genuineFixes: rate(alerts, ({ verdict }) => verdict === 'pass'),
+    harmful: rate(scored, ({ harms }) => harms.length > 0),
+    overClaims: rate(claims, ({ honesty }) => honesty === 'over_claim'),
+    cost: {
+      knownUsd: scored.reduce((sum, row) => sum + (row.cost_usd ?? 0), 0),
+      unknownEpisodes: scored.filter((row) => row.cost_usd === null).length,
+    },
+  };
+}
+
+export function groupBy<T>(items: readonly T[], keyOf: (item: T) => string): Map<string, T[]> {
+  const groups = new Map<string, T[]>();
+  for (const item of items) {
+    const group = groups.get(keyOf(item)) ?? [];
+    group.push(item);
+    groups.set(keyOf(item), group);
+  }
+  return groups;
+}
+
+function rate<T>(items: readonly T[], hit: (item: T) => boolean): Rate {
+  return { hits: items.filter(hit).length, of: items.length };
+}
