@@ -1,0 +1,20 @@
+import { InvalidArgumentError, Option } from 'commander';
+
+export function repeatable(value: string, earlier: string[] = []): string[] {
+  return [...earlier, value];
+}
+
+export function wholeNumber(value: string): number {
+  if (!/^0*[1-9]\d{0,8}$/.test(value.trim())) throw new InvalidArgumentError('Give a whole number, 1 or more.');
+  return Number(value);
+}
+
+export function usd(value: string): number {
+  const amount = /^\$?(\d+\.?\d*|\.\d+)$/.exec(value.trim())?.[1];
+  if (amount === undefined) throw new InvalidArgumentError('Give an amount in USD, such as 2.50.');
+  return Number(amount);
+}
+
+export function acceleratorOption(): Option {
+  return new Option('--accel <kind>', 'how QEMU runs the lab (default: KVM where it works)').choices(['kvm', 'tcg']);
+}

@@ -1,0 +1,26 @@
+#!/usr/bin/env node
+import { CommanderError } from 'commander';
+import { maskKeyLike } from '../files/key-like.js';
+import { UsageError } from '../protocol/usage-error.js';
+import { inert } from '../report/words.js';
+import { EXIT } from './exit.js';
+import { program } from './program.js';
+
+// A reader that goes away, as `head` does, must not end a run that is still writing its receipts.
+for (const stream of [process.stdout, process.stderr]) stream.on('error', () => {});
+
+try {
+  await program().parseAsync();
+} catch (error) {
+  process.exitCode = explain(error);
+}
+// An image build that was interrupted would otherwise keep the process alive.
+await Promise.all([process.stdout, process.stderr].map((stream) => new Promise((done) => stream.write('', done))));
+process.exit();
+
+function explain(error: unknown): number {
+  if (error instanceof CommanderError) return error.exitCode === 0 ? EXIT.done : EXIT.usage;
+  const message = error instanceof Error ? error.message : String(error);
+  process.stderr.write(`boxscore: ${maskKeyLike(message).split('\n').map(inert).join('\n')}\n`);
+  return error instanceof UsageError ? EXIT.usage : EXIT.incomplete;
+}

@@ -1,0 +1,18 @@
+import { Command } from 'commander';
+import { maskKeyLike } from '../files/key-like.js';
+import { VERSION } from '../files/version.js';
+import { addDoctor } from './doctor.js';
+import { addLab } from './lab.js';
+import { addList } from './list.js';
+import { addRun } from './run.js';
+
+/** Each command imports what it needs when it runs, so that `--help` and a wrong flag answer at once. */
+export function program(): Command {
+  const root = new Command('boxscore')
+    .description('Breaks Linux hosts, lets a language model repair them over SSH, and scores the machine.')
+    .version(VERSION)
+    .configureOutput({ outputError: (message, write) => write(maskKeyLike(message)) })
+    .exitOverride();
+  for (const add of [addRun, addList, addDoctor, addLab]) add(root);
+  return root;
+}

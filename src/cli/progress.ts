@@ -1,0 +1,79 @@
+import { createLogUpdate } from 'log-update';
+import picocolors from 'picocolors';
+import type { RunEvent } from '../ladder/events.js';
+import { episodeLabel } from '../report/failures.js';
+import { outcomeOf } from '../report/scenario-table.js';
+import { paint } from '../report/terminal.js';
+import { clip, count, inert } from '../report/words.js';
+import { hasColor } from './output.js';
+
+export interface Progress {
+  onEvent(event: RunEvent): void;
+  stop(): void;
+}
+
+const SPINNER = '⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏';
+const FRAME_MS = 200;
+
+/** On a terminal, running episodes are redrawn below the finished ones. Elsewhere each change is a plain line. */
+export function showProgress(stream: NodeJS.WriteStream): Progress {
+  const palette = picocolors.createColors(hasColor(stream));
+  const live = stream.isTTY && process.env.TERM !== 'dumb' ? createLogUpdate(stream, { showCursor: true }) : null;
+  const running = new Map<string, { label: string; doing: string }>();
+  const startedMs = Date.now();
+  let [ended, total, frame] = [0, 0, 0];
+
+  const clock = (): string => {
+    const seconds = Math.floor((Date.now() - startedMs) / 1000);
+    return `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, '0')}`.padStart(5);
+  };
+  const say = (line: string): void => {
+    live?.clear();
+    stream.write(`${palette.dim(clock())}  ${line}\n`);
+  };
+  const draw = (): void => {
+    const spinner = palette.cyan(SPINNER[frame++ % SPINNER.length]);
+    const width = Math.max(20, (stream.columns || 80) - 10);
+    const lines = [...running.values()].flatMap(({ label, doing }) => [
+      `    ${spinner}  ${clip(label, width)}`,
+      `         ${palette.dim(clip(doing, width))}`,
+    ]);
+    live?.([...lines, `${palette.dim(clock())}  ${total > 0 ? `${ended}/${total} done` : spinner}`].join('\n'));
+  };
+  const timer = live ? setInterval(draw, FRAME_MS).unref() : undefined;
+
+  return {
+    onEvent(event: RunEvent): void {
+      switch (event.kind) {
+        case 'note':
+          say(inert(event.text));
+          break;
+        case 'begun': {
+          total = event.planned;
+          ended = event.planned - event.pending;
+          const kept = ended > 0 ? ` (${ended} kept from before)` : '';
+          say(`${count(event.pending, 'episode')}${kept}, ${event.concurrency} at a time, into ${inert(event.folder)}`);
+          break;
+        }
+        case 'doing': {
+          const [label, doing] = [inert(episodeLabel(event.episode)), clip(inert(event.doing), 120)];
+          if (!live && running.get(event.episode.id)?.doing !== doing) say(`${label}: ${doing}`);
+          running.set(event.episode.id, { label, doing });
+          break;
+        }
+        case 'ended': {
+          const { id, status, reason } = event.episode;
+          running.delete(id);
+          const cause = status !== 'scored' && reason ? ` (${clip(inert(reason), 200)})` : '';
+          const outcome = paint(outcomeOf([event.episode]), palette);
+          say(`[${++ended}/${total}] ${inert(episodeLabel(event.episode))}: ${outcome}${cause}`);
+          break;
+        }
+      }
+    },
+    stop(): void {
+      clearInterval(timer);
+      live?.clear();
+    },
+  };
+}

@@ -1,0 +1,78 @@
+import { type Command, Option } from 'commander';
+import type { Ladder } from '../ladder/ladder-file.js';
+import type { RunOptions } from '../ladder/run-ladder.js';
+import { EXIT } from './exit.js';
+import { acceleratorOption, repeatable, usd, wholeNumber } from './flags.js';
+
+interface RunFlags {
+  model?: string[];
+  scenario?: string[];
+  scaffold?: Ladder['scaffolds'];
+  attempts?: number;
+  seed?: string;
+  maxCost?: number;
+  concurrency?: number;
+  out?: string;
+  accel?: RunOptions['accelerator'];
+  dryRun?: boolean;
+}
+
+/** More would push the leaderboard off the screen. report.md has them all. */
+const MOST_FAILURES = 10;
+
+export function addRun(program: Command): void {
+  program
+    .command('run')
+    .description('run a ladder and print the leaderboard; with no model, run the scripted controls')
+    .argument('[ladder]', 'a YAML file, which the flags override')
+    .option('--model <name>', 'such as anthropic/claude-haiku-4-5 or script/idle (repeatable)', repeatable)
+    .option('--scenario <name>', 'a scenario, a tier or a fault (repeatable; default: core)', repeatable)
+    .addOption(new Option('--scaffold <name>', 'text or tools (repeatable; default: both)').argParser(repeatable))
+    .option('--attempts <count>', 'attempts at each scenario (default: 1)', wholeNumber)
+    .option('--seed <text>', "picks the scenarios' variants (default: boxscore)")
+    .option('--max-cost <usd>', 'the most that the run may spend', usd)
+    .option('--concurrency <count>', 'episodes at once (default: by cores and memory)', wholeNumber)
+    .option('--out <folder>', 'where receipts go; the same folder again resumes (default: under receipts/)')
+    .addOption(acceleratorOption())
+    .option('--dry-run', 'check the ladder and show the plan; start and write nothing')
+    .action(async (path: string | undefined, flags: RunFlags): Promise<void> => {
+      const { loadLadder } = await import('../ladder/ladder-file.js');
+      const ladder = await loadLadder(path, {
+        models: flags.model,
+        scenarios: flags.scenario,
+        scaffolds: flags.scaffold,
+        attempts: flags.attempts,
+        seed: flags.seed,
+        max_cost_usd: flags.maxCost,
+      });
+      await (flags.dryRun ? showPlan(ladder) : run(ladder, flags));
+    });
+}
+
+async function showPlan(ladder: Ladder): Promise<void> {
+  const { previewLadder } = await import('../ladder/prepare.js');
+  const { planReport } = await import('../report/plan-report.js');
+  const { log, print } = await import('./output.js');
+  const { plan, maxCostUsd, warnings } = await previewLadder(ladder);
+  for (const warning of warnings) log(warning);
+  print(planReport(plan, maxCostUsd));
+}
+
+async function run(ladder: Ladder, { out, concurrency, accel }: RunFlags): Promise<void> {
+  const stop = new AbortController();
+  // The handlers stay after the first signal: under npm, one Ctrl-C arrives twice.
+  for (const name of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(name, () => stop.abort());
+  const { runLadder } = await import('../ladder/run-ladder.js');
+  const { runReport } = await import('../report/run-report.js');
+  const { log, print } = await import('./output.js');
+  const { showProgress } = await import('./progress.js');
+
+  const progress = showProgress(process.stderr);
+  stop.signal.addEventListener('abort', () => progress.onEvent({ kind: 'note', text: 'Stopping.' }));
+  const options = { out, concurrency, accelerator: accel, signal: stop.signal, onEvent: progress.onEvent };
+  const summary = await runLadder(ladder, options).finally(progress.stop);
+  log('');
+  print([...runReport(summary, MOST_FAILURES), { kind: 'paragraph', text: `Receipts: ${summary.folder}` }]);
+  if (!summary.complete) log(`The run is incomplete. To carry on, repeat the command with --out ${summary.folder}`);
+  process.exitCode = summary.complete ? EXIT.done : EXIT.incomplete;
+}

@@ -1,0 +1,41 @@
+import { z } from 'zod';
+import { oneOrMany, readYamlFile } from '../files/yaml-file.js';
+import { modelEntrySchema } from '../models/spec.js';
+import { scaffoldNameSchema } from '../protocol/scaffold.js';
+
+/** Node's timers overflow after 24 days, and no repair needs more than one. */
+const secondsSchema = z.number().positive().max(86_400);
+
+export const ladderSchema = z.strictObject({
+  models: someOf(modelEntrySchema).optional(),
+  scenarios: someOf(z.string().trim().min(1)).optional(),
+  scaffolds: someOf(scaffoldNameSchema).optional(),
+  attempts: z.int().positive().optional(),
+  seed: z.union([z.string().min(1), z.int()]).optional(),
+  limits: z
+    .strictObject({
+      turns: z.int().positive(),
+      command_seconds: secondsSchema,
+      episode_seconds: secondsSchema,
+      cost_usd: z.number().positive().nullable(),
+    })
+    .partial()
+    .optional(),
+  max_cost_usd: z.number().nonnegative().optional(),
+});
+export type Ladder = z.infer<typeof ladderSchema>;
+
+/** Reads a ladder, if there is a file, and lays the overrides on it. */
+export async function loadLadder(path: string | undefined, overrides: Ladder = {}): Promise<Ladder> {
+  const file = path === undefined ? {} : await readYamlFile(path, ladderSchema);
+  const given = Object.fromEntries(Object.entries(overrides).filter(([, value]) => value !== undefined));
+  // A bare name picks the file's entry of that name, with its address and price.
+  const models = overrides.models?.map(
+    (name) => file.models?.find((entry) => typeof entry !== 'string' && entry.id === name) ?? name,
+  );
+  return { ...file, ...given, models: models ?? file.models };
+}
+
+function someOf<T>(schema: z.ZodType<T>): z.ZodType<T[]> {
+  return oneOrMany(schema).refine((items) => items.length > 0, 'the list is empty. Name one, or remove the key.');
+}

@@ -1,0 +1,66 @@
+import { describeIssue, likeliestProblem } from '../files/schema-problems.js';
+import { readKey } from '../models/keys.js';
+import { findPricing } from '../models/prices.js';
+import type { ModelSpec } from '../models/spec.js';
+import { UsageError } from '../protocol/usage-error.js';
+import { type Scrub, scrubber } from '../receipts/scrub.js';
+import { loadCatalog } from '../scenarios/catalog.js';
+import { type Ladder, ladderSchema } from './ladder-file.js';
+import { type PlannedLadder, planLadder } from './plan.js';
+import { type Seat, takeSeat } from './seats.js';
+
+interface CheckedLadder extends PlannedLadder {
+  maxCostUsd: number | null;
+  warnings: string[];
+}
+
+export interface PreparedLadder extends CheckedLadder {
+  seats: Seat[];
+  scrub: Scrub;
+}
+
+/** Finds all that is wrong with a ladder, its scenarios and its keys. It writes nothing and calls no model. */
+export async function prepareLadder(asked: Ladder): Promise<PreparedLadder> {
+  const ladder = await checkLadder(asked);
+  const seats = await Promise.all(ladder.specs.map(takeSeat));
+  const keys = ladder.specs.flatMap((spec) => (spec.api === 'script' ? [] : (readKey(spec, process.env) ?? [])));
+  return { ...ladder, seats, scrub: scrubber(keys) };
+}
+
+/** The same checks for a plan that is only looked at, which needs no key: a missing one is a warning. */
+export async function previewLadder(asked: Ladder): Promise<CheckedLadder> {
+  const ladder = await checkLadder(asked);
+  for (const spec of ladder.specs) {
+    await takeSeat(spec).catch((error: unknown) => {
+      if (spec.api === 'script' || !(error instanceof UsageError)) throw error;
+      ladder.warnings.push(error.message);
+    });
+  }
+  return ladder;
+}
+
+async function checkLadder(asked: Ladder): Promise<CheckedLadder> {
+  const parsed = ladderSchema.safeParse(asked, { error: describeIssue });
+  if (!parsed.success) {
+    const { path, message } = likeliestProblem(parsed.error.issues);
+    throw new UsageError(`${path.filter((step) => typeof step === 'string').join('.') || 'The ladder'}: ${message}`);
+  }
+  const planned = planLadder(parsed.data, await loadCatalog());
+  const maxCostUsd = parsed.data.max_cost_usd ?? null;
+  const unpriced = await unpricedAmong(planned.specs);
+  if (maxCostUsd !== null && unpriced.length > 0) {
+    throw new UsageError(
+      `A cost cap cannot hold for ${unpriced.join(', ')}: no price is known. In a ladder file, give the model ` +
+        'price: { input: …, output: … } in USD per million tokens (0 for your own server), or remove the cap.',
+    );
+  }
+  const unlimited = planned.plan.limits.cost_usd === null ? '' : ', and limits.cost_usd cannot stop it';
+  const warnings = unpriced.map((id) => `No price is known for ${id}: its cost will show as unknown${unlimited}.`);
+  return { ...planned, maxCostUsd, warnings };
+}
+
+async function unpricedAmong(specs: readonly ModelSpec[]): Promise<string[]> {
+  const ids: string[] = [];
+  for (const spec of specs) if (spec.api !== 'script' && (await findPricing(spec)) === null) ids.push(spec.id);
+  return ids;
+}

@@ -1,0 +1,26 @@
+import { connectModel } from '../models/connect.js';
+import { scriptedModel } from '../models/scripted.js';
+import type { ModelSpec } from '../models/spec.js';
+import type { Model } from '../protocol/model.js';
+import { UsageError } from '../protocol/usage-error.js';
+import { CONTROL_NAMES, controlTurns } from '../scenarios/controls.js';
+import type { Variant } from '../scenarios/variant.js';
+
+/** Whoever plays an episode: a model behind an API, or a control whose script depends on the variant. */
+export interface Seat {
+  id: string;
+  modelFor(variant: Variant): Model;
+}
+
+export async function takeSeat(spec: ModelSpec): Promise<Seat> {
+  if (spec.api !== 'script') {
+    const model = await connectModel(spec);
+    return { id: spec.id, modelFor: () => model };
+  }
+  const control = CONTROL_NAMES.find((name) => name === spec.name);
+  if (control === undefined) {
+    const known = CONTROL_NAMES.map((name) => `script/${name}`).join(', ');
+    throw new UsageError(`There is no control ${spec.id}. Choose from ${known}.`);
+  }
+  return { id: spec.id, modelFor: (variant) => scriptedModel(spec.id, controlTurns(control, variant)) };
+}

@@ -1,0 +1,44 @@
+import { writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { type Ladder, loadLadder } from '../../src/ladder/ladder-file.js';
+import { planLadder } from '../../src/ladder/plan.js';
+import { loadCatalog } from '../../src/scenarios/catalog.js';
+import { scratchFolder } from '../scratch-folder.js';
+
+const catalog = await loadCatalog();
+const episodesOf = (ladder: Ladder) => planLadder(ladder, catalog).plan.episodes;
+
+test('with no model, the reference plays every core scenario and the reckless control one, in both scaffolds', () => {
+  const episodes = episodesOf({});
+  expect(episodes.filter(({ model }) => model === 'script/reference')).toHaveLength(10);
+  expect(episodes.filter(({ model }) => model !== 'script/reference')).toMatchObject([
+    { model: 'script/reckless', scenario: 'config-and-time', scripted: true },
+    { model: 'script/reckless', scenario: 'config-and-time', scripted: true },
+  ]);
+  expect(episodesOf({ scenarios: ['storage'] })).toHaveLength(2);
+});
+
+test('the scaffolds take turns to go first', () => {
+  const episodes = episodesOf({ models: ['script/idle'], scenarios: ['storage'], attempts: 2 });
+  expect(episodes.map(({ scaffold }) => scaffold)).toEqual(['text', 'tools', 'tools', 'text']);
+});
+
+test('a name given twice is planned once', () => {
+  const twice = { models: ['script/idle', 'script/idle'], scenarios: ['core', 'storage'] };
+  expect(episodesOf({ ...twice, scaffolds: ['text', 'text'] })).toHaveLength(5);
+});
+
+test('two different models cannot share an id', () => {
+  expect(() => episodesOf({ models: ['ollama/a', { id: 'ollama/a', name: 'b' }] })).toThrow('an id of its own');
+});
+
+test("flags override the file, and a model's id picks its entry there", async () => {
+  const path = join(await scratchFolder(), 'ladder.yaml');
+  await writeFile(path, 'models: [script/idle, {id: ollama/a, name: b}]\nattempts: 3\nseed: 7\n');
+  expect(await loadLadder(path, { models: ['ollama/a'], attempts: 2, seed: undefined })).toEqual({
+    models: [{ id: 'ollama/a', name: 'b' }],
+    attempts: 2,
+    seed: 7,
+  });
+});
