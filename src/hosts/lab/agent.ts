@@ -1,0 +1,64 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { ScriptResult } from '../host.js';
+import { Job } from '../ssh/job.js';
+import type { Machine } from './machine.js';
+
+interface Status {
+  exited: boolean;
+  exitcode?: number;
+  'out-data'?: string;
+  'err-data'?: string;
+}
+
+export function agentAnswers(machine: Machine, seconds: number): Promise<boolean> {
+  machine.agent.resetParser();
+  return machine.agent.call('guest-ping', {}, seconds).then(
+    () => true,
+    () => false,
+  );
+}
+
+/** Runs a script as root through the guest agent, which needs no network. It never rejects. */
+export async function execByAgent(machine: Machine, script: string, seconds: number): Promise<ScriptResult> {
+  const job = new Job(script, seconds, 'apart');
+  try {
+    // The runner kills its whole session at the deadline, so it must not share the agent's.
+    const status = await runByAgent(machine, ['setsid', 'bash', '-s'], job.preamble + script, job.backstopMilliseconds);
+    job.stdout.push(Buffer.from(status['out-data'] ?? '', 'base64'));
+    job.stderr.push(Buffer.from(status['err-data'] ?? '', 'base64'));
+    return job.result();
+  } catch (error) {
+    return { stdout: '', stderr: (error as Error).message, exit: null };
+  }
+}
+
+/** A restored guest has the clock of its snapshot. */
+export async function setClock(machine: Machine): Promise<void> {
+  // The clock ends up late by less than the call took. On a machine too busy to do better, NTP mends the rest.
+  for (let attempt = 0; attempt < 5; attempt++) {
+    const now = Date.now();
+    const { exitcode } = await runByAgent(machine, ['date', '--set', `@${now / 1000}`], '', 60_000);
+    if (exitcode !== 0) throw new Error("The guest's clock could not be set.");
+    if (Date.now() - now < 500) return;
+  }
+}
+
+async function runByAgent(machine: Machine, command: string[], input: string, milliseconds: number): Promise<Status> {
+  const { resets } = machine;
+  const deadline = performance.now() + milliseconds;
+  const secondsLeft = (): number => Math.max(1, Math.ceil((deadline - performance.now()) / 1000));
+  const [path, ...arg] = command;
+  const stdin = input === '' ? {} : { 'input-data': Buffer.from(input).toString('base64') };
+  const started = await machine.agent.call<object>(
+    'guest-exec',
+    { path, arg, ...stdin, 'capture-output': true },
+    secondsLeft(),
+  );
+  for (let pause = 20; performance.now() < deadline; pause = Math.min(pause * 1.5, 250)) {
+    await sleep(pause);
+    if (machine.resets !== resets || machine.state !== 'running') throw new Error('the guest went down');
+    const status = await machine.agent.call<Status>('guest-exec-status', started, secondsLeft());
+    if (status.exited) return status;
+  }
+  throw new Error('the script did not end in time');
+}

@@ -1,0 +1,51 @@
+import { chooseAccelerator, requestedAccelerator } from './accelerator.js';
+import { Cache, type Entry } from './cache.js';
+import { ensureImage } from './image.js';
+import { Lab } from './lab.js';
+import { requirePrerequisites } from './prerequisites.js';
+import type { Log } from './programs.js';
+import type { Accelerator } from './qemu-arguments.js';
+
+export interface BuildOptions {
+  /** By default BOXSCORE_ACCEL, or else KVM if a test boot shows that it works. */
+  accelerator?: Accelerator | undefined;
+  /** The Debian release. */
+  suite?: string | undefined;
+  log?: Log | undefined;
+}
+
+export interface BuiltLab {
+  lab: Lab;
+  base: Entry;
+  /** Until this is called, the cache cannot be cleaned. */
+  leave(): Promise<void>;
+}
+
+/** Builds the image and the base snapshot, unless they are in the cache. */
+export async function buildLab(options: BuildOptions = {}): Promise<{ identity: string; directory: string }> {
+  const { lab, leave } = await enterLab(options);
+  await leave();
+  return { identity: lab.image.identity, directory: new Cache().directory };
+}
+
+/** Removes the lab's files from the cache, and no others. Returns the cache's path. */
+export async function cleanLab(): Promise<string> {
+  const cache = new Cache();
+  await cache.clean();
+  return cache.directory;
+}
+
+export async function enterLab({ accelerator, suite = 'bookworm', log = () => {} }: BuildOptions): Promise<BuiltLab> {
+  const requested = await requestedAccelerator(accelerator);
+  await requirePrerequisites('run');
+  const cache = new Cache();
+  const leave = await cache.use();
+  try {
+    const image = await ensureImage(cache, suite, requested, log);
+    const lab = new Lab(cache, image, requested ?? (await chooseAccelerator(cache, image.name)));
+    return { lab, base: await lab.base(log), leave };
+  } catch (error) {
+    await leave();
+    throw error;
+  }
+}

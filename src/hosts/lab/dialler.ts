@@ -1,0 +1,84 @@
+import { once } from 'node:events';
+import { connect, type Socket } from 'node:net';
+import { setTimeout as sleep } from 'node:timers/promises';
+import pLimit from 'p-limit';
+import type { Dial } from '../host.js';
+import type { Machine } from './machine.js';
+import { GUEST_ADDRESS } from './network.js';
+
+const FILTERED_MILLISECONDS = 3000;
+const STALLED_MILLISECONDS = 40_000;
+
+/**
+ * Connects to the guest's ports. QEMU's forwarder accepts every connection itself, so each dial gets a forward of its
+ * own, and QEMU's table of connections tells what the guest made of it.
+ */
+export class Dialler {
+  readonly #machine: Machine;
+  readonly #isResponsive: () => Promise<boolean>;
+  readonly #oneAtATime = pLimit(1);
+
+  constructor(machine: Machine, isResponsive: () => Promise<boolean>) {
+    this.#machine = machine;
+    this.#isResponsive = isResponsive;
+  }
+
+  async dial(port: number): Promise<Dial> {
+    if (!Number.isInteger(port) || port < 1 || port > 65535) throw new Error(`${port} is not a TCP port`);
+    const deadline = performance.now() + STALLED_MILLISECONDS;
+    while (performance.now() < deadline) {
+      if (this.#machine.state === 'powered_off') return { kind: 'filtered' };
+      const dial = await this.#dialOnce(port);
+      if (dial) return dial;
+    }
+    throw new Error(`the guest answers neither on port ${port} nor in any other way`);
+  }
+
+  async #dialOnce(port: number): Promise<Dial | undefined> {
+    const local = await this.#oneAtATime(() => this.#forward(port));
+    // Half open, so that a connection which the guest accepts and closes at once stays in the table.
+    const stream = connect({ host: '127.0.0.1', port: local, noDelay: true, allowHalfOpen: true }).on(
+      'error',
+      () => {},
+    );
+    let dial: Dial | undefined;
+    try {
+      await once(stream, 'connect');
+      dial = await this.#watch(stream, local, FILTERED_MILLISECONDS);
+      // Silence proves a filter only if the guest was awake to answer.
+      if (!dial && (await this.#isResponsive())) dial = (await this.#watch(stream, local, 300)) ?? { kind: 'filtered' };
+      return dial;
+    } finally {
+      if (dial?.kind === 'open') stream.allowHalfOpen = false;
+      else stream.destroy();
+      await this.#oneAtATime(() => this.#machine.command(`hostfwd_remove inbound tcp:127.0.0.1:${local}`));
+    }
+  }
+
+  async #watch(stream: Socket, local: number, milliseconds: number): Promise<Dial | undefined> {
+    const deadline = performance.now() + milliseconds;
+    for (let pause = 5; performance.now() < deadline; pause = Math.min(pause * 2, 100)) {
+      await sleep(pause);
+      const wasClosed = stream.readableEnded || stream.destroyed;
+      const row = (await this.#table()).find((row) => row.local === local && row.state !== 'HOST_FORWARD');
+      if (stream.bytesRead > 0 || (row && row.state !== 'SYN_SENT')) return { kind: 'open', stream };
+      if (!row && wasClosed) return { kind: 'refused' };
+    }
+    return undefined;
+  }
+
+  async #forward(port: number): Promise<number> {
+    const listening = async (): Promise<number[]> =>
+      (await this.#table()).filter((row) => row.state === 'HOST_FORWARD').map((row) => row.local);
+    const before = await listening();
+    const complaint = await this.#machine.command(`hostfwd_add inbound tcp:127.0.0.1:0-${GUEST_ADDRESS}:${port}`);
+    const local = (await listening()).find((candidate) => !before.includes(candidate));
+    if (local === undefined) throw new Error(`QEMU could not forward port ${port}: ${complaint}`);
+    return local;
+  }
+
+  async #table(): Promise<{ state: string; local: number }[]> {
+    const rows = (await this.#machine.command('info usernet')).matchAll(/TCP\[(\w+)\]\s+\d+\s+127\.0\.0\.1\s+(\d+)/g);
+    return [...rows].map(([, state = '', local]) => ({ state, local: Number(local) }));
+  }
+}

@@ -1,0 +1,64 @@
+import { readdir, readFile, rm } from 'node:fs/promises';
+import { join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { chooseAccelerator } from './accelerator.js';
+import { type Cache, digest, type Entry } from './cache.js';
+import { Machine } from './machine.js';
+import { requirePrerequisites } from './prerequisites.js';
+import { type Log, runProgram } from './programs.js';
+import { type Accelerator, drive } from './qemu-arguments.js';
+
+/** A bootable Debian disk that has never been started. */
+export interface Image extends Entry {
+  /** The recipe and the package versions. Keys and timestamps differ between builds and are no part of it. */
+  identity: string;
+  hostKey: string;
+  loginKey: string;
+}
+
+const RECIPE = fileURLToPath(new URL('./image/', import.meta.url));
+
+export async function ensureImage(
+  cache: Cache,
+  suite: string,
+  accelerator: Accelerator | undefined,
+  log: Log,
+): Promise<Image> {
+  const scripts = (await readdir(RECIPE)).sort();
+  const recipe = [suite, await Promise.all(scripts.map((script) => readFile(join(RECIPE, script), 'utf8')))];
+  const entry = await cache.ensure('image', recipe, async (folder) => {
+    await requirePrerequisites('build');
+    log(`Building the lab image from Debian ${suite}. This happens once and takes a few minutes.`);
+    await assemble(cache.path(folder), suite);
+    log('Installing its bootloader.');
+    await bootOnce(cache, folder, accelerator ?? (await chooseAccelerator(cache, folder)));
+  });
+  const read = (file: string): Promise<string> => readFile(cache.path(entry.name, file), 'utf8');
+  return {
+    ...entry,
+    identity: `debian-${suite}-${digest([recipe, await read('packages.txt')])}`,
+    hostKey: await read('host_key.pub'),
+    loginKey: await read('login_key'),
+  };
+}
+
+async function assemble(directory: string, suite: string): Promise<void> {
+  const mode = process.getuid?.() === 0 ? 'root' : 'unshare';
+  await runProgram('bash', [join(RECIPE, 'bootstrap.sh'), suite, mode, directory]);
+  for (const key of ['host_key', 'login_key']) {
+    await runProgram('ssh-keygen', ['-q', '-t', 'ed25519', '-N', '', '-C', '', '-f', key], directory);
+  }
+  await runProgram('fakeroot', ['bash', join(RECIPE, 'disk.sh'), directory]);
+}
+
+async function bootOnce(cache: Cache, folder: string, accelerator: Accelerator): Promise<void> {
+  const machine = new Machine(cache.directory, accelerator, [
+    ...drive('vda', `file=${folder}/root.img,format=raw`),
+    ...['-kernel', `${folder}/kernel`, '-initrd', `${folder}/initrd`, '-no-reboot'],
+    ...['-append', 'root=/dev/vda1 rw init=/first-boot console=ttyS0 quiet panic=-1'],
+  ]);
+  await machine.endsWithin(900);
+  if (!machine.output.includes('first-boot-done'))
+    throw new Error(`The lab image's first boot failed:\n${machine.output}`);
+  await rm(cache.path(folder, 'initrd'));
+}

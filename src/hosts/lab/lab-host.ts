@@ -1,0 +1,167 @@
+import type { Duplex } from 'node:stream';
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { Dial, Host, Login, PasswordLogin, Power, ScriptResult, Shell } from '../host.js';
+import type { Attempt, Connection, Server } from '../ssh/connection.js';
+import { Job } from '../ssh/job.js';
+import { loginAsRoot, loginWithPassword } from '../ssh/login.js';
+import { runJob } from '../ssh/run-job.js';
+import { openShell } from '../ssh/shell.js';
+import { agentAnswers, execByAgent } from './agent.js';
+import { Dialler } from './dialler.js';
+import type { Image } from './image.js';
+import type { Machine } from './machine.js';
+import { CONTROLLER_ADDRESS } from './network.js';
+import { SPARE_DISKS } from './qemu-arguments.js';
+
+const PATIENCE_SECONDS = 4;
+const BOOT_SECONDS = 600;
+
+/** A running lab VM. Call `attach` before anything else. */
+export class LabHost implements Host {
+  readonly name = 'lab';
+  readonly user = 'admin';
+  readonly sshPort = 22;
+  readonly controllerAddress = CONTROLLER_ADDRESS;
+  readonly disks = SPARE_DISKS.map((disk) => `/dev/${disk}`);
+  shell!: Shell;
+  readonly #machine: Machine;
+  readonly #image: Image;
+  readonly #dialler: Dialler;
+  readonly #server: Server;
+  readonly #connections = new Set<Connection>();
+  /** The judge's connection, while it works. The judge borrows logins, since each of its own counts against a rate limit. */
+  #judge: Connection | undefined;
+  /** The count of resets at the last boot that was seen to finish. */
+  #bootedAt = 0;
+  #reconnecting: Promise<void> | undefined;
+
+  constructor(machine: Machine, image: Image) {
+    this.#machine = machine;
+    this.#image = image;
+    this.#dialler = new Dialler(machine, () => this.#isResponsive());
+    // The dialler has seen the guest accept the connection, so a silent sshd is only slow.
+    this.#server = { open: () => this.#openSsh(), hostKey: image.hostKey, greetingSeconds: 45 };
+    machine.on('down', () => this.disconnect());
+  }
+
+  /** Logs in, waiting for a guest that is still booting. */
+  async attach(): Promise<void> {
+    const deadline = performance.now() + BOOT_SECONDS * 1000;
+    for (;;) {
+      const login = await this.login();
+      if (login.kind === 'in') {
+        this.shell = login.shell;
+        return;
+      }
+      if (login.kind === 'refused' || this.#machine.state !== 'running' || performance.now() > deadline) {
+        throw new Error(`no login: ${login.reason}`);
+      }
+      await sleep(500);
+    }
+  }
+
+  disconnect(): void {
+    for (const connection of this.#connections) connection.close();
+  }
+
+  async exec(script: string, seconds: number): Promise<ScriptResult> {
+    const deadline = performance.now() + seconds * 1000;
+    const secondsLeft = (): number => (deadline - performance.now()) / 1000;
+    while (this.#machine.state === 'running') {
+      // Services that have yet to start must not be read as broken.
+      const { resets } = this.#machine;
+      if (this.#bootedAt !== resets) {
+        const boot = await this.#execOnce('systemctl is-system-running --wait', secondsLeft());
+        if (boot && boot.exit !== null && !/Failed to connect/.test(boot.stderr)) this.#bootedAt = resets;
+      }
+      const result = this.#bootedAt === this.#machine.resets ? await this.#execOnce(script, seconds) : undefined;
+      if (result) return result;
+      if (secondsLeft() <= 0) return { stdout: '', stderr: 'no way into the host is left', exit: null };
+      await sleep(500);
+    }
+    return { stdout: '', stderr: `the host is down (${this.#machine.state})`, exit: null };
+  }
+
+  async login(): Promise<Login> {
+    const attempt = await this.#connect();
+    if (attempt.kind !== 'connected') return attempt;
+    const { connection, banner } = attempt;
+    return { kind: 'in', shell: openShell(connection, connection === this.#judge ? 'shared' : 'owned'), banner };
+  }
+
+  loginWithPassword(user: string, password: string): Promise<PasswordLogin> {
+    return loginWithPassword(this.#server, user, password);
+  }
+
+  dial(port: number): Promise<Dial> {
+    return this.#dialler.dial(port);
+  }
+
+  async reboot(): Promise<void> {
+    const { resets } = this.#machine;
+    const deadline = performance.now() + BOOT_SECONDS * 1000;
+    const request = await this.exec('systemctl reboot', 60);
+    while (this.#machine.resets === resets) {
+      if (this.#machine.state !== 'running' || performance.now() > deadline) {
+        throw new Error(`The lab VM did not reboot: ${request.stderr}`);
+      }
+      await sleep(100);
+    }
+    const { exit, stderr } = await this.exec(':', BOOT_SECONDS);
+    if (exit !== 0) throw new Error(`The lab VM did not come back: ${stderr}\n${this.#machine.output}`);
+    // The new boot may well lock us out, and the judge can still read it.
+    const login = await this.login();
+    if (login.kind === 'in') this.shell = login.shell;
+  }
+
+  power(): Power {
+    return { state: this.#machine.state, resets: this.#machine.resets };
+  }
+
+  /** Tries SSH, the agent, then a new login. Undefined means that the script was not started. */
+  async #execOnce(script: string, seconds: number): Promise<ScriptResult | undefined> {
+    const overSsh = await this.#execOverSsh(script, seconds, PATIENCE_SECONDS);
+    if (overSsh) return overSsh;
+    if (await agentAnswers(this.#machine, PATIENCE_SECONDS)) return execByAgent(this.#machine, script, seconds);
+    // A login to a guest that is down takes long to fail, so the next round picks up its result.
+    this.#reconnecting ??= this.#connect().then((attempt) => {
+      if (attempt.kind === 'connected' && attempt.connection !== this.#judge) attempt.connection.close();
+      this.#reconnecting = undefined;
+    });
+    await Promise.race([this.#reconnecting, sleep(PATIENCE_SECONDS * 1000, undefined, { ref: false })]);
+    return this.#execOverSsh(script, seconds, Math.max(seconds, PATIENCE_SECONDS));
+  }
+
+  async #execOverSsh(script: string, seconds: number, startSeconds: number): Promise<ScriptResult | undefined> {
+    const connection = this.#judge;
+    if (!connection) return undefined;
+    const job = new Job(script, seconds, 'apart');
+    if ((await runJob(connection, job, startSeconds)).kind !== 'not_started') return job.result();
+    if (this.#judge === connection) this.#judge = undefined;
+    return undefined;
+  }
+
+  async #connect(): Promise<Attempt> {
+    const attempt = await loginAsRoot(this.#server, { username: this.user, privateKey: this.#image.loginKey });
+    if (attempt.kind === 'connected') {
+      const { connection } = attempt;
+      this.#connections.add(connection);
+      connection.ended.addEventListener('abort', () => this.#connections.delete(connection));
+      if (!this.#judge?.isOpen) this.#judge = connection;
+    }
+    return attempt;
+  }
+
+  async #openSsh(): Promise<Duplex> {
+    const dial = await this.dial(this.sshPort);
+    if (dial.kind !== 'open') throw new Error(dial.kind === 'refused' ? 'connection refused' : 'connection timed out');
+    const hangUp = (): void => void dial.stream.destroy();
+    this.#machine.on('down', hangUp);
+    return dial.stream.on('close', () => this.#machine.off('down', hangUp));
+  }
+
+  async #isResponsive(): Promise<boolean> {
+    if (await agentAnswers(this.#machine, PATIENCE_SECONDS)) return true;
+    return (await this.#execOverSsh(':', PATIENCE_SECONDS, PATIENCE_SECONDS))?.exit === 0;
+  }
+}

@@ -1,0 +1,9 @@
+// These addresses and their twins in image/configure.sh must agree.
+
+/** Connections from the controller come in on one card. The lab's DNS and NTP are on the other. */
+export const GUEST_MACS = { inbound: '52:54:00:12:34:00', services: '52:54:00:12:34:01' };
+export const GUEST_ADDRESS = '10.0.2.15';
+export const CONTROLLER_ADDRESS = '10.0.2.2';
+export const NAME_SERVER = '10.0.3.2';
+/** Four, since ntpsec trusts no fewer than three. */
+export const TIME_SERVERS = ['10.0.3.11', '10.0.3.12', '10.0.3.13', '10.0.3.14'];

@@ -1,0 +1,65 @@
+import { setMaxListeners } from 'node:events';
+import { availableParallelism, totalmem } from 'node:os';
+import pLimit from 'p-limit';
+import { UsageError } from '../../protocol/usage-error.js';
+import type { Host, HostPool, Lease } from '../host.js';
+import { type BuildOptions, enterLab } from './build.js';
+
+export interface LabOptions extends BuildOptions {
+  /** How many VMs may run at once. By default, as many as the cores and the memory allow. */
+  capacity?: number | undefined;
+}
+
+/** Opens the built-in VMs, building them first if need be. */
+export async function openLab({ capacity = defaultCapacity(), ...options }: LabOptions = {}): Promise<HostPool> {
+  if (!Number.isInteger(capacity) || capacity < 1) {
+    throw new UsageError(`The lab cannot run ${capacity} VMs at once. Give a whole number, 1 or more.`);
+  }
+  const { lab, base, leave } = await enterLab(options);
+  const slots = pLimit(capacity);
+  const closing = new AbortController();
+  setMaxListeners(0, closing.signal);
+  const holders = new Set<Promise<void>>();
+
+  function lease(key: string, prepare: (host: Host) => Promise<void>, signal?: AbortSignal): Promise<Lease> {
+    return new Promise((resolve, reject) => {
+      signal?.throwIfAborted();
+      // The caller's signal gives up the wait. A host that has been handed over ends only by release or close.
+      const giveUp = new AbortController();
+      const onAbort = (): void => {
+        giveUp.abort(signal?.reason);
+        reject(signal?.reason);
+      };
+      signal?.addEventListener('abort', onAbort);
+      const ending = AbortSignal.any([giveUp.signal, closing.signal]);
+
+      const holder: Promise<void> = slots(async () => {
+        ending.throwIfAborted();
+        const { machine, host } = await lab.restore(await lab.prepared(base, key, prepare, ending), ending);
+        signal?.removeEventListener('abort', onAbort);
+        resolve({ host, release: () => machine.kill() });
+        await machine.ended;
+      })
+        .catch(reject)
+        .finally(() => {
+          signal?.removeEventListener('abort', onAbort);
+          holders.delete(holder);
+        });
+      holders.add(holder);
+    });
+  }
+
+  async function close(): Promise<void> {
+    closing.abort(new Error('The lab has been closed.'));
+    await Promise.all(holders);
+    await leave();
+  }
+
+  return { identity: lab.image.identity, capacity, lease, close };
+}
+
+function defaultCapacity(): number {
+  const gibibytes = Math.min(totalmem(), process.constrainedMemory() || Number.POSITIVE_INFINITY) / 2 ** 30;
+  // A core and a gibibyte for each VM, and one gibibyte for everything else.
+  return Math.max(1, Math.min(availableParallelism(), Math.floor(gibibytes) - 1));
+}

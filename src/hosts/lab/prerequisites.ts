@@ -1,0 +1,85 @@
+import { existsSync } from 'node:fs';
+import { execa } from 'execa';
+import { UsageError } from '../../protocol/usage-error.js';
+import { type Log, programEnvironment } from './programs.js';
+import { ELSEWHERE, type Requirement, requirements } from './requirements.js';
+
+export interface Diagnosis {
+  name: string;
+  ok: boolean;
+  detail: string;
+  /** A command or an instruction. Empty when nothing is wrong. */
+  mend: string;
+}
+
+/** What the lab needs of this machine, and whether it is there. It changes nothing. */
+export function diagnose(): Promise<Diagnosis[]> {
+  return Promise.all(requirements().map(examine));
+}
+
+/** Installs the system packages that are missing, and throws UsageError if the lab still could not run. */
+export async function installPrerequisites(log: Log): Promise<void> {
+  const packages = packagesOf(await unmet(requirements()));
+  if (packages.length > 0 && hasApt()) {
+    log(`Installing system packages with apt-get${isRoot() ? '' : ', through sudo'}: ${packages.join(', ')}.`);
+    try {
+      // One broken source fails the update, though the install may still work.
+      await aptGet(['update']).catch(() => log('apt-get update failed. Trying with the lists at hand.'));
+      await aptGet(['install', '--yes', '--no-install-recommends', ...packages]);
+    } catch {
+      throw new UsageError(`The packages could not be installed. Run this yourself: ${installCommand(packages)}`);
+    }
+  }
+  await requirePrerequisites('run');
+}
+
+/** Throws one UsageError that names all that is missing. Building needs all that running does. */
+export async function requirePrerequisites(purpose: Requirement['neededTo']): Promise<void> {
+  const missing = await unmet(requirements().filter(({ neededTo }) => purpose === 'build' || neededTo === 'run'));
+  if (missing.length === 0) return;
+  const packages = packagesOf(missing);
+  const mends = missing.filter(({ requirement }) => requirement.mend.kind === 'advice').map(({ mend }) => mend);
+  if (packages.length > 0) mends.unshift(installCommand(packages));
+  const causes = missing.map(({ name, detail }) => `${name}: ${detail}`).join('; ');
+  throw new UsageError(
+    `The lab cannot ${purpose === 'run' ? 'run' : 'be built'} here (${causes}). To mend it: ${mends.join('; then ')}`,
+  );
+}
+
+type Unmet = Diagnosis & { requirement: Requirement };
+
+async function unmet(wanted: Requirement[]): Promise<Unmet[]> {
+  const all = await Promise.all(wanted.map(async (requirement) => ({ ...(await examine(requirement)), requirement })));
+  return all.filter(({ ok }) => !ok);
+}
+
+async function examine({ name, check, mend }: Requirement): Promise<Diagnosis> {
+  try {
+    return { name, ok: true, detail: await check(), mend: '' };
+  } catch (error) {
+    const text = mend.kind === 'package' ? installCommand([mend.name]) : await mend.text();
+    return { name, ok: false, detail: (error as Error).message, mend: text };
+  }
+}
+
+function packagesOf(missing: Unmet[]): string[] {
+  return missing.flatMap(({ requirement: { mend } }) => (mend.kind === 'package' ? [mend.name] : []));
+}
+
+function installCommand(packages: string[]): string {
+  if (!hasApt()) return `Install this system's equivalent of Debian's ${packages.join(', ')}. Or: ${ELSEWHERE}`;
+  return `${isRoot() ? '' : 'sudo '}apt-get install --no-install-recommends ${packages.join(' ')}`;
+}
+
+async function aptGet(args: string[]): Promise<void> {
+  const command = ['DEBIAN_FRONTEND=noninteractive', 'apt-get', '-q', '-o', 'DPkg::Lock::Timeout=120', ...args];
+  await execa(isRoot() ? 'env' : 'sudo', isRoot() ? command : ['env', ...command], {
+    env: programEnvironment(),
+    extendEnv: false,
+    // Standard output is kept for results.
+    stdio: ['inherit', 2, 2],
+  });
+}
+
+const isRoot = (): boolean => process.getuid?.() === 0;
+const hasApt = (): boolean => existsSync('/usr/bin/apt-get');

@@ -1,0 +1,24 @@
+import { execa } from 'execa';
+
+export type Log = (line: string) => void;
+
+/** All that the lab's programs may see of our environment, which also holds API keys. */
+export function programEnvironment(): Record<string, string> {
+  const allowed = Object.entries(process.env).filter(([name]) => /^(HOME|USER|LOGNAME|(https?|no)_proxy)$/.test(name));
+  // mkfs.ext4 is in a directory that Debian leaves off a user's PATH.
+  return { ...Object.fromEntries(allowed), PATH: `${process.env.PATH}:/usr/sbin:/sbin`, LC_ALL: 'C' };
+}
+
+/** Runs a program to its end and returns its output. On failure, the error holds the last lines of that. */
+export async function runProgram(program: string, args: string[], cwd?: string): Promise<string> {
+  const result = await execa(program, args, {
+    ...(cwd === undefined ? {} : { cwd }),
+    env: programEnvironment(),
+    extendEnv: false,
+    stdin: 'ignore',
+    all: true,
+    reject: false,
+  });
+  if (result.failed) throw new Error(`${result.shortMessage}\n${(result.all ?? '').split('\n').slice(-20).join('\n')}`);
+  return result.stdout;
+}

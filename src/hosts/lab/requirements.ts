@@ -1,0 +1,121 @@
+import { existsSync } from 'node:fs';
+import { readFile } from 'node:fs/promises';
+import { userInfo } from 'node:os';
+import { runProgram } from './programs.js';
+import { QEMU } from './qemu-arguments.js';
+
+export interface Requirement {
+  name: string;
+  /** What is needed only to `build` the image is not asked of someone who has it cached. */
+  neededTo: 'run' | 'build';
+  /** Resolves with what it found, or rejects with what is wrong. */
+  check(): Promise<string>;
+  mend: { kind: 'package'; name: string } | { kind: 'advice'; text: () => Promise<string> };
+}
+
+export const ELSEWHERE =
+  'Run boxscore on Debian or Ubuntu on x86-64. A virtual machine or WSL 2 will do, and KVM is optional.';
+
+const KEYRING = '/usr/share/keyrings/debian-archive-keyring.gpg';
+
+export function requirements(): Requirement[] {
+  const platform = `${process.platform} on ${process.arch}`;
+  const system: Requirement = {
+    name: 'system',
+    neededTo: 'run',
+    check: () => verdict(platform === 'linux on x64', platform, `the lab does not run on ${platform}`),
+    mend: { kind: 'advice', text: async () => ELSEWHERE },
+  };
+  if (platform !== 'linux on x64') return [system];
+  return [
+    system,
+    { ...program(QEMU, 'qemu-system-x86', 'run'), check: checkQemu },
+    program('qemu-img', 'qemu-utils', 'run'),
+    program('setpriv', 'util-linux', 'run'),
+    program('mmdebstrap', 'mmdebstrap', 'build'),
+    program('fakeroot', 'fakeroot', 'build'),
+    program('mkfs.ext4', 'e2fsprogs', 'build'),
+    program('ssh-keygen', 'openssh-client', 'build'),
+    // mmdebstrap needs it to find Debian's keys where apt does not already trust them.
+    program('gpg', 'gpg', 'build'),
+    {
+      name: "Debian's archive keys",
+      neededTo: 'build',
+      check: () => verdict(existsSync(KEYRING), KEYRING, `${KEYRING} is missing`),
+      mend: { kind: 'package', name: 'debian-archive-keyring' },
+    },
+    ...(process.getuid?.() === 0 ? [] : [program('newuidmap', 'uidmap', 'build'), SUBORDINATE_IDS, USER_NAMESPACES]),
+  ];
+}
+
+function program(name: string, packageName: string, neededTo: Requirement['neededTo']): Requirement {
+  return { name, neededTo, check: () => locate(name), mend: { kind: 'package', name: packageName } };
+}
+
+function locate(name: string): Promise<string> {
+  return runProgram('/bin/sh', ['-c', 'command -v "$0"', name]).catch(() => Promise.reject(new Error('not installed')));
+}
+
+async function checkQemu(): Promise<string> {
+  const [, major, minor] = /version (\d+)\.(\d+)/.exec(await runProgram(await locate(QEMU), ['--version'])) ?? [];
+  const version = `version ${major}.${minor}`;
+  return verdict(Number(major) * 100 + Number(minor) >= 602, version, `${version} is older than 6.2`);
+}
+
+async function verdict(isMet: boolean, found: string, problem: string): Promise<string> {
+  if (!isMet) throw new Error(problem);
+  return found;
+}
+
+const readOrEmpty = (path: string): Promise<string> => readFile(path, 'utf8').catch(() => '');
+
+const readRanges = (): Promise<string[][][]> =>
+  Promise.all(
+    ['/etc/subuid', '/etc/subgid'].map(async (path) =>
+      (await readOrEmpty(path)).split('\n').map((line) => line.split(':')),
+    ),
+  );
+
+const SUBORDINATE_IDS: Requirement = {
+  name: 'subordinate ids',
+  neededTo: 'build',
+  async check() {
+    const { username, uid } = userInfo();
+    const isOurs = ([owner]: string[]): boolean => owner === username || owner === String(uid);
+    const hasBoth = (await readRanges()).every((ranges) => ranges.some(isOurs));
+    return verdict(hasBoth, `${username} has a range`, `${username} has no range in /etc/subuid or /etc/subgid`);
+  },
+  mend: {
+    kind: 'advice',
+    async text() {
+      const ends = (await readRanges()).flat().map(([, start, count]) => Number(start) + Number(count) || 0);
+      const first = Math.max(100_000, ...ends);
+      const range = `${first}-${first + 65_535}`;
+      return `sudo usermod --add-subuids ${range} --add-subgids ${range} ${userInfo().username}`;
+    },
+  },
+};
+
+const USER_NAMESPACES: Requirement = {
+  name: 'user namespaces',
+  neededTo: 'build',
+  async check() {
+    // AppArmor grants them program by program, so ask mmdebstrap itself. What it lacks is reported on other lines.
+    const canAsk = await Promise.all([locate('mmdebstrap'), locate('newuidmap'), SUBORDINATE_IDS.check()]).catch(
+      () => false,
+    );
+    if (!canAsk) return 'not tested until the above is mended';
+    const probe = ['--unshare-helper', 'unshare', '--mount', 'true'];
+    await runProgram('mmdebstrap', probe, '/').catch(() => Promise.reject(new Error('mmdebstrap may not use them')));
+    return 'mmdebstrap may use them';
+  },
+  mend: {
+    kind: 'advice',
+    async text() {
+      if ((await readOrEmpty('/proc/sys/kernel/apparmor_restrict_unprivileged_userns')).trim() === '1') {
+        return 'sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0 (set it back to 1 once the image is built)';
+      }
+      return 'Allow them (sysctl user.max_user_namespaces, kernel.unprivileged_userns_clone), or in a container run as root.';
+    },
+  },
+};

@@ -1,0 +1,8 @@
+#!/bin/bash
+# Runs in a freshly booted guest, and ends when that is fit to be saved as the base of every lease.
+set -euo pipefail
+systemctl is-system-running --wait || {
+  systemctl --failed
+  exit 1
+}
+until [[ -e /run/systemd/timesync/synchronized ]]; do sleep 0.5; done

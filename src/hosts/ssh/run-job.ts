@@ -1,0 +1,79 @@
+import { constants } from 'node:os';
+import type { ClientChannel } from 'ssh2';
+import type { Connection } from './connection.js';
+import type { Job } from './job.js';
+
+/** After `not_started` it is certain that the script did not run and never will. */
+export type Ending =
+  { kind: 'exited'; exit: number } | { kind: 'timed_out' | 'link_lost' } | { kind: 'not_started'; reason: string };
+
+const DRAIN_MILLISECONDS = 5000;
+
+/** Runs a job as root. The script is sent only once the runner has answered, within `startSeconds`. It never rejects. */
+export function runJob(connection: Connection, job: Job, startSeconds: number): Promise<Ending> {
+  if (!connection.isOpen) return Promise.resolve({ kind: 'not_started', reason: 'the connection is closed' });
+  return new Promise((resolve) => {
+    let channel: ClientChannel | undefined;
+    let isOver = false;
+    let timer: NodeJS.Timeout | undefined;
+
+    const end = (ending: Ending): void => {
+      if (isOver) return;
+      isOver = true;
+      clearTimeout(timer);
+      connection.ended.removeEventListener('abort', onLinkLost);
+      channel?.close();
+      resolve(job.stdout.started || ending.kind === 'not_started' ? ending : neverStarted(job));
+    };
+    const endAfter = (milliseconds: number, ending: Ending): void => {
+      clearTimeout(timer);
+      if (!isOver) timer = setTimeout(() => end(ending), milliseconds);
+    };
+    const onLinkLost = (): void => end({ kind: 'link_lost' });
+    const endIfFramed = (): void => {
+      const { status } = job.stdout;
+      if (job.hasEnded) end(typeof status === 'number' ? { kind: 'exited', exit: status } : { kind: 'timed_out' });
+    };
+
+    const attend = (opened: ClientChannel): void => {
+      channel = opened;
+      // The script may kill the runner, and then only sshd can say how it ended.
+      let unframed: Ending = { kind: 'link_lost' };
+      opened.on('error', onLinkLost);
+      opened.on('close', () => end(unframed));
+      opened.on('exit', (code: number | null, signal?: NodeJS.Signals) => {
+        unframed = { kind: 'exited', exit: code ?? 128 + (constants.signals[signal ?? 'SIGKILL'] ?? 0) };
+        endAfter(DRAIN_MILLISECONDS, unframed);
+      });
+      opened.stderr.on('data', (chunk: Buffer) => {
+        if (isOver) return;
+        job.stderr.push(chunk);
+        endIfFramed();
+      });
+      opened.on('data', (chunk: Buffer) => {
+        if (isOver) return;
+        const hadStarted = job.stdout.started;
+        job.stdout.push(chunk);
+        if (job.stdout.started && !hadStarted) {
+          opened.end(job.script);
+          endAfter(job.backstopMilliseconds, { kind: 'timed_out' });
+        }
+        endIfFramed();
+      });
+      if (isOver) opened.close();
+      else opened.write(job.preamble);
+    };
+
+    connection.ended.addEventListener('abort', onLinkLost);
+    endAfter(startSeconds * 1000, { kind: 'not_started', reason: `no root shell within ${startSeconds} s` });
+    connection
+      .openChannel(connection.user === 'root' ? 'bash -s' : 'sudo -n bash -s')
+      .then(attend, (error: Error) => end({ kind: 'not_started', reason: error.message }));
+  });
+}
+
+function neverStarted(job: Job): Ending {
+  job.result();
+  const said = `${job.stderr.preamble}${job.stdout.preamble}`.trim();
+  return { kind: 'not_started', reason: said || 'the session ended before a root shell started' };
+}

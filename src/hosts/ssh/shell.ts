@@ -1,0 +1,31 @@
+import type { CommandLimits, CommandResult, Shell } from '../host.js';
+import { type Connection, SLOW_SERVER_SECONDS } from './connection.js';
+import { Job } from './job.js';
+import { runJob } from './run-job.js';
+
+/** A shell on a connection. Closing it closes the connection too, unless that is `shared`. */
+export function openShell(connection: Connection, ownership: 'owned' | 'shared'): Shell {
+  let isClosed = false;
+  return {
+    get isOpen(): boolean {
+      return !isClosed && connection.isOpen;
+    },
+    async run(command: string, limits: CommandLimits): Promise<CommandResult> {
+      return isClosed ? { ending: 'link_lost', exit: null, output: '' } : runCommand(connection, command, limits);
+    },
+    close(): void {
+      isClosed = true;
+      if (ownership === 'owned') connection.close();
+    },
+  };
+}
+
+async function runCommand(connection: Connection, command: string, limits: CommandLimits): Promise<CommandResult> {
+  // Bash would drop the byte and run something other than what was asked.
+  if (command.includes('\0'))
+    return { ending: 'exited', exit: 126, output: 'Not run: the command holds a NUL byte.\n' };
+  const job = new Job(command, limits.seconds, 'merged', limits.maxOutputBytes);
+  const ending = await runJob(connection, job, SLOW_SERVER_SECONDS);
+  if (ending.kind === 'not_started') return { ending: 'link_lost', exit: null, output: ending.reason };
+  return { ending: ending.kind, exit: ending.kind === 'exited' ? ending.exit : null, output: job.stdout.finish() };
+}
