@@ -55,7 +55,7 @@ async function bootOnce(cache: Cache, folder: string, accelerator: Accelerator):
   const machine = new Machine(cache.directory, accelerator, [
     ...drive('vda', `file=${folder}/root.img,format=raw`),
     ...['-kernel', `${folder}/kernel`, '-initrd', `${folder}/initrd`, '-no-reboot'],
-    ...['-append', 'root=/dev/vda1 rw init=/first-boot console=ttyS0 quiet panic=-1'],
+    ...['-append', 'root=/dev/vda1 rw init=/first-boot console=ttyS0 quiet norandmaps panic=-1'],
   ]);
   await machine.endsWithin(900);
   if (!machine.output.includes('first-boot-done'))

@@ -14,6 +14,9 @@ echo 'LANG=C.UTF-8' >/etc/default/locale
 printf 'HOMEHOST <system>\nMAILADDR root\n' >/etc/mdadm/mdadm.conf
 printf 'nf_tables\nveth\n' >/etc/modules-load.d/network.conf
 
+# The emulator translates a program anew for each address that it is loaded at, which triples the cost of a process.
+echo 'kernel.randomize_va_space = 0' >/usr/lib/sysctl.d/60-virtual.conf
+
 # These addresses and their twins in network.ts must agree. There is no default route.
 ln -s /dev/null /etc/systemd/network/99-default.link
 for index in 0 1; do
@@ -32,9 +35,9 @@ echo 'nameserver 10.0.3.2' >/etc/resolv.conf
 
 useradd --create-home --shell /bin/bash --groups sudo,adm admin
 passwd --lock root
-printf 'Defaults:admin !pam_session, !pam_setcred\nadmin ALL=(ALL:ALL) NOPASSWD: ALL\n' >/etc/sudoers.d/admin
+printf 'Defaults:admin !pam_session, !log_allowed\nadmin ALL=(ALL:ALL) NOPASSWD: ALL\n' >/etc/sudoers.d/admin
 chmod 440 /etc/sudoers.d/admin
-sed -i '/pam_motd\|pam_mail/d' /etc/pam.d/sshd
+sed -i '/pam_motd\|pam_mail/d; s/ user_readenv=1//' /etc/pam.d/sshd
 rm -f /etc/ssh/ssh_host_* /etc/update-motd.d/*
 
 put /etc/default/grub <<'END'
