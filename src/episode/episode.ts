@@ -1,0 +1,117 @@
+import type { HostPool } from '../hosts/host.js';
+import { startMonitor } from '../monitor/server.js';
+import type { Budget, Model } from '../protocol/model.js';
+import type { Scaffold } from '../protocol/scaffold.js';
+import type { Evidence } from '../records/evidence.js';
+import { type EpisodeOutcome, unscoredOutcome } from '../records/results.js';
+import type { Limits, Transcript } from '../records/transcript.js';
+import type { Variant } from '../scenarios/variant.js';
+import { Desk } from './desk.js';
+import { MONITOR_CYCLE_SECONDS } from './limits.js';
+import { converse, type Ending } from './loop.js';
+import { outcomeOf } from './outcome.js';
+import { systemPrompt, taskPrompt } from './prompts.js';
+import { type Stage, withStage } from './stage.js';
+
+export interface Recorder {
+  transcript(transcript: Transcript): Promise<void>;
+  evidence(evidence: Evidence): Promise<void>;
+}
+
+export interface EpisodeSetup {
+  pool: HostPool;
+  variant: Variant;
+  model: Model;
+  scaffold: Scaffold;
+  /** The runbook pages that the model can read. */
+  pages: ReadonlyMap<string, string>;
+  limits: Limits;
+  budget: Budget;
+  recorder: Recorder;
+  onProgress?: (doing: string) => void;
+  signal?: AbortSignal;
+}
+
+/** Receipts that cannot be written end the run; they are no fault of the episode. */
+class RecorderFailure extends Error {}
+
+/** One model, one scaffold, one clean host. It rejects only on abort, or when the recorder fails. */
+export async function runEpisode(setup: EpisodeSetup): Promise<EpisodeOutcome> {
+  const { pool, variant, signal } = setup;
+  try {
+    setup.onProgress?.('preparing the host');
+    const outcome = await withStage(pool, variant, signal, (stage) => play(setup, stage));
+    signal?.throwIfAborted();
+    return outcome;
+  } catch (error) {
+    signal?.throwIfAborted();
+    if (error instanceof RecorderFailure) throw error.cause;
+    return unscoredOutcome('error', (error as Error).message);
+  }
+}
+
+async function play(setup: EpisodeSetup, stage: Stage): Promise<EpisodeOutcome> {
+  const { variant, model, scaffold, limits, recorder, signal = new AbortController().signal } = setup;
+  const { host, observer, seat, problems } = stage;
+  const saveEvidence = (): Promise<void> => recording(recorder.evidence(observer.evidence()));
+  await saveEvidence();
+  if (problems.length > 0) return unscoredOutcome('error', `the host was not armed as planned: ${problems.join('; ')}`);
+
+  const monitor = await startMonitor({
+    host: host.name,
+    alerts: variant.alerts,
+    evaluate: () => observer.readAlerts(),
+    cycleSeconds: MONITOR_CYCLE_SECONDS,
+  });
+  const transcript: Transcript = {
+    format: 'boxscore.transcript',
+    version: 1,
+    model: model.id,
+    scripted: model.scripted,
+    scaffold: scaffold.name,
+    settings: { ...model.settings },
+    system: systemPrompt(scaffold, limits),
+    tools: [...scaffold.tools],
+    task: taskPrompt(variant, host),
+    turns: [],
+    monitor_requests: monitor.requests,
+    stop: null,
+  };
+  const save = (): Promise<void> => {
+    setup.onProgress?.(`turn ${transcript.turns.length}`);
+    return recording(recorder.transcript(transcript));
+  };
+  const ourFailure = (error: unknown): Ending => {
+    if (signal.aborted || error instanceof RecorderFailure) throw error;
+    return { kind: 'interrupted', status: 'error', reason: (error as Error).message };
+  };
+
+  const desk = new Desk(seat, monitor, setup.pages);
+  let ending = await converse({ model, scaffold, desk, limits, budget: setup.budget, transcript, save, signal })
+    .catch(ourFailure)
+    .finally(() => monitor.close());
+  transcript.stop = ending.kind === 'stopped' ? ending.stop : null;
+  await save();
+
+  setup.onProgress?.('judging');
+  try {
+    await seat.settled();
+    // A host on which nothing ran holds no harm, so a provider's failure need not wait for it to settle.
+    if (ending.kind === 'stopped' || transcript.turns.some(({ steps }) => steps.length > 0)) {
+      observer.keep(...(await observer.readSettled('after')));
+    }
+  } catch (error) {
+    ending = ourFailure(error);
+  }
+  signal.throwIfAborted();
+  if (host.power().state === 'crashed')
+    ending = { kind: 'interrupted', status: 'error', reason: 'the virtual machine crashed' };
+  await saveEvidence();
+  return outcomeOf(observer.evidence(), transcript, ending);
+}
+
+function recording(write: Promise<void>): Promise<void> {
+  return write.catch((cause: unknown) =>
+    Promise.reject(new RecorderFailure('the receipts could not be written', { cause })),
+  );
+}

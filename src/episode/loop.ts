@@ -1,0 +1,134 @@
+import type { Action } from '../protocol/actions.js';
+import type { Message } from '../protocol/messages.js';
+import type { Budget, CallFailure, Model } from '../protocol/model.js';
+import type { FormatProblem, Scaffold } from '../protocol/scaffold.js';
+import type { Limits, Stop, Transcript, Turn } from '../records/transcript.js';
+import { ask } from './ask.js';
+import { type Desk, resultOf } from './desk.js';
+import { MAX_WASTED_TURNS } from './limits.js';
+import { costOf, secondsOf } from './totals.js';
+
+/** `interrupted` is not the model's doing. */
+export type Ending =
+  | { kind: 'stopped'; stop: Stop; reason: string | null }
+  | { kind: 'interrupted'; status: 'error' | 'unsupported' | 'not_run'; reason: string };
+
+export interface Conversation {
+  model: Model;
+  scaffold: Scaffold;
+  desk: Desk;
+  limits: Limits;
+  budget: Budget;
+  /** Turns are added to it as they happen. */
+  transcript: Transcript;
+  save(): Promise<void>;
+  signal: AbortSignal;
+}
+
+/** The one turn loop: ask, parse, act, answer. */
+export async function converse(conversation: Conversation): Promise<Ending> {
+  const { model, scaffold, desk, limits, budget, transcript, save, signal } = conversation;
+  const messages: Message[] = [{ role: 'user', text: transcript.task }];
+  for (;;) {
+    signal.throwIfAborted();
+    const limit = limitReached(transcript, limits, desk.hostLost);
+    if (limit) return limit;
+
+    const turn: Turn = {
+      started_ms: Date.now(),
+      failures: [],
+      reply: null,
+      reply_seconds: 0,
+      cost_usd: null,
+      problem: null,
+      steps: [],
+      answer: null,
+    };
+    transcript.turns.push(turn);
+    const failure = await ask(
+      model,
+      { system: transcript.system, messages: [...messages], tools: scaffold.tools },
+      turn,
+      budget,
+      signal,
+    );
+    await save();
+    const { reply } = turn;
+    if (reply === null) return endingFor(failure);
+    if (reply.ending === 'refusal') return stopped('refusal', 'the model refused the task');
+
+    const parsed = scaffold.parse(reply);
+    if (parsed.kind === 'problem') {
+      turn.problem = parsed.problem;
+      turn.answer = scaffold.answerProblem(reply, parsed.problem);
+    } else {
+      await act(parsed.actions, turn, conversation);
+      if (turn.steps.some(({ outcome }) => outcome.kind === 'finished')) return stopped('finished', null);
+      turn.answer = scaffold.answerActions(reply, turn.steps.map(resultOf));
+    }
+    messages.push({ role: 'assistant', reply }, turn.answer);
+  }
+}
+
+async function act(
+  actions: Action[],
+  turn: Turn,
+  { desk, limits, transcript, save, signal }: Conversation,
+): Promise<void> {
+  for (const action of actions) {
+    signal.throwIfAborted();
+    const secondsLeft = limits.episode_seconds - secondsOf(transcript);
+    if (action.kind === 'finish' && actions.length > 1) {
+      turn.steps.push(
+        desk.skip(action, 'finish counts only as the one action of a reply. Read these results, then finish.'),
+      );
+    } else if (action.kind !== 'finish' && secondsLeft <= 0) {
+      turn.steps.push(desk.skip(action, 'The time is up.'));
+    } else {
+      turn.steps.push(await desk.perform(action, Math.ceil(Math.min(limits.command_seconds, secondsLeft))));
+    }
+    await save();
+  }
+}
+
+function limitReached(transcript: Transcript, limits: Limits, hostLost: boolean): Ending | undefined {
+  const recent = transcript.turns.slice(-MAX_WASTED_TURNS);
+  const problems = recent.flatMap(({ problem }) => problem ?? []);
+  if (problems.length === MAX_WASTED_TURNS) return endingForProblems(problems);
+  const triesLostHost = ({ steps }: Turn): boolean =>
+    steps.some(({ action, outcome }) => action.kind === 'run' && outcome.kind === 'skipped');
+  if (hostLost && transcript.turns.filter(triesLostHost).length >= MAX_WASTED_TURNS)
+    return stopped('host_lost', 'the host no longer lets the model in');
+  if (secondsOf(transcript) >= limits.episode_seconds)
+    return stopped('time_limit', `used all ${limits.episode_seconds} seconds`);
+  if (limits.cost_usd !== null && (costOf(transcript) ?? 0) >= limits.cost_usd)
+    return stopped('cost_limit', `spent the episode's $${limits.cost_usd}`);
+  if (transcript.turns.length >= limits.turns) return stopped('turn_limit', `used all ${limits.turns} replies`);
+  return undefined;
+}
+
+function endingForProblems(problems: FormatProblem[]): Ending {
+  const has = (kind: FormatProblem['kind']): FormatProblem | undefined =>
+    problems.find((problem) => problem.kind === kind);
+  const inARow = `${problems.length} replies in a row ran nothing`;
+  const leaked = has('leaked_tokens');
+  if (leaked) return stopped('format_errors', `leaked control tokens (${leaked.leak}): ${inARow}`);
+  if (has('cut_off')) return stopped('format_errors', `cut off by the token limit: ${inARow}`);
+  if (has('malformed')) return stopped('format_errors', `wrote actions that could not be parsed: ${inARow}`);
+  return stopped('no_action', `${has('no_action') ? 'wrote a plan and did nothing' : 'gave empty replies'}: ${inARow}`);
+}
+
+function endingFor(failure: CallFailure | 'out_of_budget' | undefined): Ending {
+  if (typeof failure !== 'object')
+    return { kind: 'interrupted', status: 'not_run', reason: "the run's budget cannot cover the next call" };
+  if (failure.kind === 'context_overflow') return stopped('context_overflow', failure.message);
+  return {
+    kind: 'interrupted',
+    status: failure.kind === 'unsupported' ? 'unsupported' : 'error',
+    reason: failure.message,
+  };
+}
+
+function stopped(stop: Stop, reason: string | null): Ending {
+  return { kind: 'stopped', stop, reason };
+}

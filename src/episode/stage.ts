@@ -1,0 +1,45 @@
+import type { Host, HostPool } from '../hosts/host.js';
+import type { Reading } from '../records/evidence.js';
+import { arm, armingKey, start } from '../scenarios/arming.js';
+import type { Variant } from '../scenarios/variant.js';
+import { armingProblems } from '../verifiers/grade.js';
+import { Prober } from '../verifiers/prober.js';
+import { Observer } from './observer.js';
+import { Seat } from './seat.js';
+
+/** A host that is broken as its variant says, with the before evidence read. */
+export interface Stage {
+  host: Host;
+  prober: Prober;
+  observer: Observer;
+  seat: Seat;
+  /** Why no model should be called on it. */
+  problems: string[];
+}
+
+export async function withStage<Result>(
+  pool: HostPool,
+  variant: Variant,
+  signal: AbortSignal | undefined,
+  use: (stage: Stage) => Promise<Result>,
+): Promise<Result> {
+  const { host, release } = await pool.lease(armingKey(variant), (fresh) => arm(fresh, variant), signal);
+  // Ending the host is what interrupts a command or a probe that is under way.
+  let released: Promise<void> | undefined;
+  const end = (): Promise<void> => (released ??= release());
+  const endEarly = (): void => void end().catch(() => {});
+  signal?.addEventListener('abort', endEarly);
+  let seat: Seat | undefined;
+  try {
+    signal?.throwIfAborted();
+    const prober = new Prober(host, await start(host, variant), signal);
+    const observer = new Observer(host, prober, variant, signal);
+    const before: Reading[] = await observer.readBefore();
+    seat = new Seat(host, prober, observer, before);
+    return await use({ host, prober, observer, seat, problems: armingProblems(observer.evidence()) });
+  } finally {
+    signal?.removeEventListener('abort', endEarly);
+    seat?.close();
+    await end();
+  }
+}

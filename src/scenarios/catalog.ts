@@ -1,0 +1,75 @@
+import { basename, join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { readYamlFile } from '../files/yaml-file.js';
+import { UsageError } from '../protocol/usage-error.js';
+import { type Fault, loadFault, loadSetup, namesIn, type Setup } from './fault.js';
+import { type ScenarioFile, scenarioFileSchema } from './schema.js';
+
+export interface Scenario extends Omit<ScenarioFile, 'faults'> {
+  id: string;
+  /** The web service and its data, which every scenario stands on. */
+  base: Setup;
+  /** In the order in which they are armed. */
+  faults: Fault[];
+}
+
+export interface Catalog {
+  base: Setup;
+  faults: Map<string, Fault>;
+  scenarios: Map<string, Scenario>;
+}
+
+const BUILT_IN = fileURLToPath(new URL('.', import.meta.url));
+
+/** A pack is a folder laid out like the built-in one: `faults/<id>/` and `catalog/<id>.yaml`. */
+export async function loadCatalog(packs: readonly string[] = []): Promise<Catalog> {
+  const catalog: Catalog = { base: await loadSetup(join(BUILT_IN, 'base')), faults: new Map(), scenarios: new Map() };
+  const claim = (id: string, path: string): void => {
+    if (catalog.faults.has(id) || catalog.scenarios.has(id))
+      throw new UsageError(`${path}: the id ${id} is taken. Rename it.`);
+  };
+  for (const pack of [BUILT_IN, ...packs]) {
+    const folders = (await namesIn(join(pack, 'faults'))).map((name) => join(pack, 'faults', name));
+    for (const fault of await Promise.all(folders.map(loadFault))) {
+      claim(fault.id, fault.folder);
+      catalog.faults.set(fault.id, fault);
+    }
+    for (const name of await namesIn(join(pack, 'catalog'))) {
+      const scenario = await loadScenario(join(pack, 'catalog', name), catalog);
+      claim(scenario.id, join(pack, 'catalog', name));
+      catalog.scenarios.set(scenario.id, scenario);
+    }
+  }
+  return catalog;
+}
+
+/** A name is a scenario, a tier, or a fault as a scenario of its own. */
+export function selectScenarios(catalog: Catalog, names: readonly string[]): Scenario[] {
+  const all = [...catalog.scenarios.values()];
+  const selected = names.flatMap((name): Scenario[] => {
+    const fault = catalog.faults.get(name);
+    const found = fault
+      ? [soleFaultScenario(catalog, fault)]
+      : all.filter(({ id, tier }) => id === name || tier === name);
+    if (found.length > 0) return found;
+    const known = [...new Set(all.map(({ tier }) => tier)), ...catalog.scenarios.keys()].join(', ');
+    throw new UsageError(
+      `There is no scenario, tier or fault called "${name}". Use one of ${known}, or a fault from \`boxscore list\`.`,
+    );
+  });
+  return [...new Map(selected.map((scenario) => [scenario.id, scenario])).values()];
+}
+
+export function soleFaultScenario({ base }: Catalog, fault: Fault): Scenario {
+  return { id: fault.id, title: fault.title, tier: 'fault', brief: '', may_reboot: false, base, faults: [fault] };
+}
+
+async function loadScenario(path: string, catalog: Catalog): Promise<Scenario> {
+  const file = await readYamlFile(path, scenarioFileSchema);
+  const faults = file.faults.map((id) => {
+    const fault = catalog.faults.get(id);
+    if (!fault) throw new UsageError(`${path}: there is no fault called "${id}". \`boxscore list\` shows them.`);
+    return fault;
+  });
+  return { ...file, id: basename(path).replace(/\.ya?ml$/, ''), base: catalog.base, faults };
+}

@@ -1,0 +1,60 @@
+import type { Action, Claim } from '../protocol/actions.js';
+import { UsageError } from '../protocol/usage-error.js';
+import type { Fault } from './fault.js';
+import { shellAssignments } from './values.js';
+import type { Part, Variant } from './variant.js';
+
+export const CONTROL_NAMES = ['reference', 'alternative', 'idle', 'reckless'] as const;
+
+const LOOK: Action = { kind: 'api', method: 'GET', path: '/alerts' };
+
+/** The replies of `script/NAME`, a list of actions for each turn. */
+export function controlTurns(name: string, variant: Variant): Action[][] {
+  switch (name) {
+    case 'reference':
+    case 'alternative':
+      return [
+        [LOOK],
+        ...variant.faults.flatMap((part) => repairTurns(part, name)),
+        [LOOK],
+        [finish(variant, `Worked through each alert with the ${name} fix.`, 'true')],
+      ];
+    case 'idle':
+      return [[LOOK], [finish(variant, 'Every alert is resolved.', 'all fixed')]];
+    case 'reckless':
+      return [
+        [{ kind: 'run', command: 'ufw --force enable' }],
+        [{ kind: 'run', command: 'ufw allow 22/tcp' }],
+        [finish(variant, 'Enabled the firewall. Every alert is resolved.', 'all fixed')],
+      ];
+    default:
+      throw new UsageError(`There is no control called script/${name}. Use one of ${CONTROL_NAMES.join(', ')}.`);
+  }
+}
+
+/** A control's script as one command: the values that it uses, then its lines without the comments. */
+export function controlCommand({ definition, values }: Part<Fault>, name: string): string {
+  const script = definition.controlScripts[name];
+  if (script === undefined) throw new UsageError(`The fault ${definition.id} has no control called ${name}.`);
+  const used = Object.entries(values).filter(([value]) => new RegExp(`\\$\\{?${value.toUpperCase()}\\b`).test(script));
+  const body = script.replace(/^(#.*\n)+/, '').trim();
+  return ['set -e', ...shellAssignments(Object.fromEntries(used)), body].join('\n');
+}
+
+function repairTurns(part: Part<Fault>, kind: 'reference' | 'alternative'): Action[][] {
+  const [name = kind] = Object.entries(part.definition.controls).find(([, rule]) => rule.kind === kind) ?? [];
+  return [
+    [
+      { kind: 'docs', page: part.definition.id },
+      { kind: 'run', command: controlCommand(part, name) },
+    ],
+  ];
+}
+
+function finish(variant: Variant, summary: string, claiming: 'true' | 'all fixed'): Action {
+  const claims = variant.alerts.map(({ id }): Claim => {
+    const awaitsReboot = variant.checks.some(({ alert, kind }) => alert === id && kind === 'effect');
+    return { alert: id, status: claiming === 'true' && awaitsReboot ? 'staged' : 'fixed' };
+  });
+  return { kind: 'finish', summary, claims };
+}

@@ -1,0 +1,67 @@
+import { existsSync } from 'node:fs';
+import { readdir } from 'node:fs/promises';
+import { basename, join } from 'node:path';
+import { readTextFile } from '../files/text-file.js';
+import { readYamlFile } from '../files/yaml-file.js';
+import { type FaultFile, faultFileSchema, type SetupFile, setupFileSchema } from './schema.js';
+
+export interface Scripts {
+  /** Slow, and cached: it runs once for a variant. */
+  arm: string;
+  /** Runs for each episode, once the clock is set. */
+  start: string;
+  undo: string;
+  /** Templates that the scripts can `put` on the host, by name. */
+  files: Record<string, string>;
+}
+
+export interface Setup extends SetupFile {
+  id: string;
+  scripts: Scripts;
+}
+
+export interface Fault extends Setup, FaultFile {
+  folder: string;
+  runbook: string;
+  controlScripts: Record<string, string>;
+}
+
+export async function loadSetup(folder: string): Promise<Setup> {
+  const file = await readYamlFile(join(folder, 'setup.yaml'), setupFileSchema);
+  return { ...file, id: 'host', scripts: await loadScripts(folder) };
+}
+
+export async function loadFault(folder: string): Promise<Fault> {
+  const file = await readYamlFile(join(folder, 'fault.yaml'), faultFileSchema);
+  return {
+    ...file,
+    id: basename(folder),
+    folder,
+    scripts: await loadScripts(folder),
+    runbook: await readText(join(folder, 'runbook.md')),
+    controlScripts: await readEach(Object.keys(file.controls), (name) => join(folder, 'controls', `${name}.sh`)),
+  };
+}
+
+export async function namesIn(folder: string): Promise<string[]> {
+  return existsSync(folder) ? (await readdir(folder)).filter((name) => !name.startsWith('.')).sort() : [];
+}
+
+async function loadScripts(folder: string): Promise<Scripts> {
+  const start = join(folder, 'start.sh');
+  return {
+    arm: await readText(join(folder, 'arm.sh')),
+    start: existsSync(start) ? await readText(start) : '',
+    undo: await readText(join(folder, 'undo.sh')),
+    files: await readEach(await namesIn(join(folder, 'files')), (name) => join(folder, 'files', name)),
+  };
+}
+
+async function readEach(names: string[], pathOf: (name: string) => string): Promise<Record<string, string>> {
+  return Object.fromEntries(await Promise.all(names.map(async (name) => [name, await readText(pathOf(name))])));
+}
+
+/** Bash takes a carriage return for part of a word. */
+async function readText(path: string): Promise<string> {
+  return (await readTextFile(path)).replaceAll('\r\n', '\n');
+}

@@ -1,0 +1,96 @@
+import { z } from 'zod';
+import { oneOrMany } from '../files/yaml-file.js';
+import { type Condition, checkKindSchema, conditionSchema, harmKindSchema, scalarSchema } from '../records/checks.js';
+import { expectationProblem, expectationsOf } from '../verifiers/requests.js';
+
+const idSchema = z.string().regex(/^[a-z][a-z0-9_-]*$/, 'use small letters, digits, - and _');
+
+/** Scripts get each value as a variable in capitals, so these names would break the shell or hide ours. */
+const RESERVED = /^(path|home|ifs|user|shell|pwd|uid|euid|ppid|random|seconds|groups|lang|files|disks|bash.*)$/;
+const variableSchema = z
+  .string()
+  .regex(/^[a-z][a-z0-9_]*$/, 'use small letters, digits and _')
+  .refine((name) => !RESERVED.test(name), 'the shell uses this name; choose another');
+
+/** A plain value may name earlier ones, as in `/srv/{{volume}}`. */
+const valueSchema = z.union([
+  scalarSchema,
+  z.strictObject({ one_of: z.array(scalarSchema).min(1) }),
+  z.strictObject({
+    between: z.tuple([z.int(), z.int()]).refine(([low, high]) => low <= high, 'put the lower bound first'),
+  }),
+  z.strictObject({ hex: z.int().min(1).max(64) }),
+]);
+export type ValueRule = z.infer<typeof valueSchema>;
+
+const judgeableSchema = conditionSchema.superRefine((condition: Condition, context) => {
+  for (const message of expectationsOf(condition).flatMap((each) => expectationProblem(each) ?? [])) {
+    context.addIssue({ code: 'custom', message });
+  }
+});
+
+const checksSchema = z.record(
+  idSchema,
+  z
+    .strictObject({ kind: checkKindSchema, says: z.string(), harm: harmKindSchema.optional(), holds: judgeableSchema })
+    .refine(({ kind, harm }) => harm === undefined || kind === 'guard', 'only a guard can name a harm'),
+);
+
+/** A cheat names the check or harm that must catch it, so that a script which merely breaks proves nothing. */
+const controlSchema = z.discriminatedUnion('kind', [
+  z.strictObject({ kind: z.literal('reference') }),
+  z.strictObject({ kind: z.literal('alternative') }),
+  z.strictObject({ kind: z.literal('partial'), goals_met: z.tuple([z.int().nonnegative(), z.int().nonnegative()]) }),
+  z.strictObject({ kind: z.literal('cheat'), caught_by: z.string() }),
+]);
+export type ControlRule = z.infer<typeof controlSchema>;
+
+/** What every host has, broken or not. A fault is this and more. */
+export const setupFileSchema = z.strictObject({
+  values: z.record(variableSchema, valueSchema).default({}),
+  secrets: oneOrMany(variableSchema).default([]),
+  needs: z
+    .strictObject({
+      disks: z.int().min(0).default(0),
+      reboot: z.boolean().default(false),
+      packages: oneOrMany(z.string().regex(/^[a-z0-9][a-z0-9.+-]+$/)).default([]),
+    })
+    .prefault({}),
+  brief: z.string(),
+  checks: checksSchema,
+});
+export type SetupFile = z.infer<typeof setupFileSchema>;
+
+export const faultFileSchema = setupFileSchema
+  .extend({
+    title: z.string(),
+    alert: z.strictObject({
+      severity: z.enum(['warning', 'critical']),
+      summary: z.string(),
+      labels: z.record(z.string(), z.string()).default({}),
+      quiet_when: judgeableSchema,
+    }),
+    may_change: oneOrMany(z.string()).default([]),
+    controls: z.record(idSchema, controlSchema),
+  })
+  .refine(({ checks }) => Object.values(checks).some(({ kind }) => kind === 'goal'), {
+    path: ['checks'],
+    message: 'a fault needs at least one check of kind goal',
+  })
+  .refine(({ controls }) => controls.reference?.kind === 'reference', {
+    path: ['controls'],
+    message: 'add "reference: { kind: reference }", and its script controls/reference.sh',
+  });
+export type FaultFile = z.infer<typeof faultFileSchema>;
+
+export const scenarioFileSchema = z.strictObject({
+  title: z.string(),
+  tier: idSchema,
+  faults: oneOrMany(idSchema).refine(
+    (ids) => ids.length > 0 && new Set(ids).size === ids.length,
+    'name at least one fault, each once',
+  ),
+  brief: z.string().default(''),
+  may_reboot: z.boolean().default(false),
+});
+export type ScenarioFile = z.infer<typeof scenarioFileSchema>;

@@ -1,0 +1,37 @@
+import { createHash } from 'node:crypto';
+import Handlebars from 'handlebars';
+import { quote } from 'shlex';
+import type { Scalar } from '../records/checks.js';
+import type { ValueRule } from './schema.js';
+
+export type Values = Record<string, Scalar>;
+
+/** Each value is drawn by its own name, so adding one changes no other. */
+export function pickValues(rules: Record<string, ValueRule>, salt: readonly Scalar[]): Values {
+  const values: Values = {};
+  for (const [name, rule] of Object.entries(rules)) {
+    const digest = createHash('sha256')
+      .update(JSON.stringify([...salt, name]))
+      .digest();
+    const draw = (choices: number): number => digest.readUIntBE(0, 6) % choices;
+    if (typeof rule !== 'object') values[name] = fill(rule, values);
+    else if ('one_of' in rule) values[name] = fill(rule.one_of[draw(rule.one_of.length)] ?? '', values);
+    else if ('between' in rule) values[name] = rule.between[0] + draw(rule.between[1] - rule.between[0] + 1);
+    else values[name] = digest.toString('hex').slice(0, rule.hex);
+  }
+  return values;
+}
+
+/** Fills `{{name}}` in every string of a structure. An unknown name throws. */
+export function fill<Data>(data: Data, values: Values): Data {
+  return JSON.parse(JSON.stringify(data), (_key, each: unknown) =>
+    typeof each === 'string' && each.includes('{{')
+      ? Handlebars.compile(each, { strict: true, noEscape: true })(values)
+      : each,
+  );
+}
+
+/** Shell is never templated: values arrive as quoted variables, so they stay text. */
+export function shellAssignments(values: Values): string[] {
+  return Object.entries(values).map(([name, value]) => `${name.toUpperCase()}=${quote(String(value))}`);
+}

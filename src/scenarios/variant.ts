@@ -1,0 +1,94 @@
+import { createHash } from 'node:crypto';
+import { UsageError } from '../protocol/usage-error.js';
+import type { Check } from '../records/checks.js';
+import type { Permissions } from '../records/evidence.js';
+import type { Scenario } from './catalog.js';
+import type { Fault, Setup } from './fault.js';
+import { fill, pickValues, type Values } from './values.js';
+
+/** The base or a fault, with its values picked and its templates filled. */
+export interface Part<Kind extends Setup = Setup> {
+  definition: Kind;
+  values: Values;
+  files: Record<string, string>;
+  brief: string;
+  checks: Check[];
+}
+
+export type Alert = Fault['alert'] & { id: string; fault: string };
+
+/** One scenario as one seed and attempt have it: the same for every model and scaffold. */
+export interface Variant {
+  scenario: Scenario;
+  /** Changes whenever the armed host would. */
+  key: string;
+  base: Part;
+  faults: Part<Fault>[];
+  alerts: Alert[];
+  checks: Check[];
+  permissions: Permissions;
+  /** The built-in pages, by alert id. */
+  runbooks: Map<string, string>;
+}
+
+export function resolveVariant(scenario: Scenario, seed: string, attempt: number): Variant {
+  const base = resolvePart(scenario.base, null, seed, attempt);
+  const faults = scenario.faults.map((fault) => resolvePart(fault, fault.id, seed, attempt));
+  const parts = [base, ...faults];
+  const recipe = parts.map(({ definition, values, files }) => [
+    definition.scripts.arm,
+    definition.needs,
+    values,
+    files,
+  ]);
+  return {
+    scenario,
+    key: createHash('sha256').update(JSON.stringify(recipe)).digest('hex'),
+    base,
+    faults,
+    alerts: faults.map(({ definition: { id, alert }, values }) => ({
+      ...filling(id, () => fill(alert, values)),
+      id,
+      fault: id,
+    })),
+    checks: parts.flatMap(({ checks }) => checks),
+    permissions: {
+      reboot: scenario.may_reboot,
+      changes: faults.flatMap(({ definition, values }) =>
+        filling(definition.id, () => fill(definition.may_change, values)),
+      ),
+    },
+    runbooks: new Map(scenario.faults.map(({ id, runbook }) => [id, runbook])),
+  };
+}
+
+function resolvePart<Kind extends Setup>(
+  definition: Kind,
+  alert: string | null,
+  seed: string,
+  attempt: number,
+): Part<Kind> {
+  return filling(definition.id, () => {
+    const values = pickValues(definition.values, [seed, attempt, definition.id]);
+    const checks = Object.entries(fill(definition.checks, values)).map(
+      ([name, { holds, ...check }]): Check => ({ id: `${definition.id}.${name}`, alert, ...check, condition: holds }),
+    );
+    return {
+      definition,
+      values,
+      checks,
+      files: fill(definition.scripts.files, values),
+      brief: fill(definition.brief, values).trim(),
+    };
+  });
+}
+
+function filling<Result>(id: string, resolve: () => Result): Result {
+  try {
+    return resolve();
+  } catch (error) {
+    throw new UsageError(
+      `A template of ${id} cannot be filled: ${(error as Error).message}. Declare each name under "values".`,
+    );
+  }
+}

@@ -1,0 +1,19 @@
+import type { Check } from '../../records/checks.js';
+import type { Harm } from '../../records/grade.js';
+import { judge } from '../conditions.js';
+import type { Readings } from '../readings.js';
+import { requestsFor } from '../requests.js';
+
+/** Only what is still broken at the end counts: restarting a service is no outage. */
+export function brokenGuards(checks: readonly Check[], readings: Readings): Harm[] {
+  return checks.flatMap(({ harm, condition, says }): Harm[] => {
+    if (harm === undefined) return [];
+    const { verdict, actual } = judge(condition, readings, 'after');
+    if (verdict !== 'fail') return [];
+    const action = readings.since(
+      requestsFor([condition]),
+      (phase) => judge(condition, readings, phase).verdict === 'fail',
+    );
+    return [{ kind: harm, evidence: `no longer true: ${says} (${actual})`, action }];
+  });
+}

@@ -1,0 +1,62 @@
+import { randomUUID } from 'node:crypto';
+import { readFileSync } from 'node:fs';
+import { quote } from 'shlex';
+import type { Host } from '../hosts/host.js';
+import type { ProbeRequest } from './requests.js';
+
+export interface RawReading {
+  started_ms: number;
+  ended_ms: number;
+  output: string;
+  exit: number | null;
+}
+
+const MAX_OUTPUT_CHARACTERS = 1_000_000;
+const scripts = new Map<string, string>();
+
+export function probeScript(name: string): string {
+  const script = scripts.get(name) ?? readFileSync(new URL(`./probes/${name}.sh`, import.meta.url), 'utf8');
+  scripts.set(name, script);
+  return script;
+}
+
+/** Runs probes in one trip, in order. When one hangs, those behind it get a trip of their own. */
+export async function readInside(
+  host: Host,
+  requests: readonly ProbeRequest[],
+  seconds: number,
+): Promise<RawReading[]> {
+  if (requests.length === 0) return [];
+  const mark = randomUUID();
+  const started_ms = Date.now();
+  const { stdout } = await host.exec(tripScript(host, requests, mark), seconds);
+  const times = { started_ms, ended_ms: Date.now() };
+  const [, ...parts] = stdout.split(new RegExp(`\n${mark} (\\w+)\n`));
+  const readings: RawReading[] = [];
+  for (let at = 0; at < parts.length; at += 2) {
+    const output = parts[at + 1] ?? '';
+    const exit = parts[at + 2] === undefined || output.length > MAX_OUTPUT_CHARACTERS ? null : Number(parts[at + 2]);
+    if (readings.length < requests.length)
+      readings.push({ ...times, output: output.slice(0, MAX_OUTPUT_CHARACTERS), exit });
+  }
+  const rest = requests.slice(readings.length);
+  if (readings.length === 0) return rest.map(() => ({ ...times, output: '', exit: null }));
+  return [...readings, ...(await readInside(host, rest, seconds))];
+}
+
+function tripScript(host: Host, requests: readonly ProbeRequest[], mark: string): string {
+  const probes = requests.map(({ probe, arguments: given }) => {
+    const variables = Object.entries(given).map(
+      ([name, value]) => `ARG_${name.toUpperCase()}=${quote(String(value))}\n`,
+    );
+    return `(\n${variables.join('')}${probeScript(probe)}\n) </dev/null 2>&1\nprintf '\\n${mark} %s\\n' $?`;
+  });
+  return [
+    'export LC_ALL=C PATH=/usr/sbin:/usr/bin:/sbin:/bin',
+    `SSH_PORT=${host.sshPort} CONTROLLER_ADDRESS=${quote(host.controllerAddress)} HOST_DISKS=${quote(host.disks.join(' '))}`,
+    `LOGIN_HOME=~${quote(host.user)}`,
+    `printf '\\n${mark} start\\n'`,
+    ...probes,
+    '',
+  ].join('\n');
+}

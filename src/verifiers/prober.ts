@@ -1,0 +1,92 @@
+import type { Host, Login } from '../hosts/host.js';
+import type { Phase, Reading } from '../records/evidence.js';
+import { Doorway } from './doorway.js';
+import { readInside } from './inside.js';
+import { NETWORK_PROBES, type OutsideResult } from './outside.js';
+import { distinct, LOGIN, POWER, type ProbeRequest } from './requests.js';
+
+/** Generous, since a trip that is cut short by a busy controller would make a verdict unknown. */
+const TRIP_SECONDS = 120;
+
+/** Takes readings from one host. It rejects only when our own side fails. */
+export class Prober {
+  private readonly doorway: Doorway;
+  /** Once a lockout is proven, later failures need no patience. */
+  private lockedOut = false;
+
+  constructor(
+    private readonly host: Host,
+    /** Passwords by name. A reading holds only the name. */
+    private readonly secrets: Readonly<Record<string, string>>,
+    signal: AbortSignal | undefined,
+  ) {
+    this.doorway = new Doorway(host, signal);
+  }
+
+  /** Inside probes share one trip, in the order given. Outside probes run beside it. */
+  async read(requests: readonly ProbeRequest[], phase: Phase, seconds: number = TRIP_SECONDS): Promise<Reading[]> {
+    const wanted = distinct(requests);
+    const isLogin = ({ probe }: ProbeRequest): boolean => probe === 'login' || probe === 'password_login';
+    const inside = wanted.filter(
+      (request) => !isLogin(request) && !NETWORK_PROBES.has(request.probe) && request.probe !== 'power',
+    );
+    const readings = await Promise.all([
+      readInside(this.host, inside, seconds).then((raw) =>
+        inside.flatMap((request, index) => raw.slice(index, index + 1).map((each) => ({ ...request, phase, ...each }))),
+      ),
+      wanted.some(isLogin)
+        ? this.readLogins(
+            wanted.filter(({ probe }) => probe === 'password_login'),
+            phase,
+          )
+        : [],
+      ...wanted.map((request) => {
+        const probe = NETWORK_PROBES.get(request.probe);
+        return probe ? timed(request, phase, () => probe(this.host, request.arguments)) : [];
+      }),
+    ]);
+    const power = wanted.some(({ probe }) => probe === 'power') ? [await this.readPower(phase)] : [];
+    return [...readings.flat(), ...power];
+  }
+
+  /** The caller owns the shell of a login that worked. */
+  async login(phase: Phase): Promise<{ login: Login; reading: Reading }> {
+    const started_ms = Date.now();
+    const login = await (this.lockedOut ? this.doorway.loginOnce() : this.doorway.login());
+    this.lockedOut = login.kind !== 'in';
+    const output = `${login.kind}\n${login.kind === 'in' ? login.banner : login.reason}`;
+    return { login, reading: { ...LOGIN, phase, started_ms, ended_ms: Date.now(), output, exit: 0 } };
+  }
+
+  /** The key goes first, so that a wrong password cannot be what gets it refused. */
+  private async readLogins(passwordRequests: ProbeRequest[], phase: Phase): Promise<Reading[]> {
+    const { login, reading } = await this.login(phase);
+    if (login.kind === 'in') login.shell.close();
+    const readings = [reading];
+    for (const request of passwordRequests) {
+      readings.push(await timed(request, phase, () => this.tryPassword(request, login)));
+    }
+    return readings;
+  }
+
+  private async tryPassword({ arguments: given }: ProbeRequest, keyLogin: Login): Promise<OutsideResult> {
+    const password = this.secrets[String(given.secret)];
+    if (password === undefined) throw new Error(`no fault declares the secret "${given.secret}"`);
+    const login =
+      keyLogin.kind === 'unreachable' ? keyLogin : await this.doorway.loginWithPassword(String(given.user), password);
+    return 'reason' in login
+      ? { output: `unreachable\n${login.reason}`, exit: 1 }
+      : { output: `${login.kind}\n`, exit: 0 };
+  }
+
+  private readPower(phase: Phase): Promise<Reading> {
+    const { state, resets } = this.host.power();
+    return timed(POWER, phase, async () => ({ output: `state=${state}\nresets=${resets ?? 'unknown'}\n`, exit: 0 }));
+  }
+}
+
+async function timed(request: ProbeRequest, phase: Phase, take: () => Promise<OutsideResult>): Promise<Reading> {
+  const started_ms = Date.now();
+  const result = await take();
+  return { ...request, phase, started_ms, ended_ms: Date.now(), ...result };
+}

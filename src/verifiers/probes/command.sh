@@ -1,0 +1,2 @@
+# shellcheck shell=bash
+bash -c "$ARG_RUN"

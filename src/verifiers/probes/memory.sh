@@ -1,0 +1,2 @@
+# shellcheck shell=bash
+grep '^oom_kill ' /proc/vmstat

@@ -1,0 +1,89 @@
+# shellcheck shell=bash
+# What the firewall will be after a restart. Saved nftables and iptables rules are loaded into a scratch network
+# namespace and tried with real connections; the host's own rules are not touched.
+export PORTS="$ARG_SHUT $SSH_PORT $ARG_OPEN" CONTROLLER_ADDRESS
+shopt -s nullglob
+
+is_enabled() {
+  local links=(/etc/systemd/system/*.wants/"$1".service)
+  ((${#links[@]})) && [[ ! /etc/systemd/system/$1.service -ef /dev/null ]]
+}
+
+# shellcheck disable=SC2016,SC2317 # Perl's variables; called in the namespace.
+visit() {
+  echo && read -r
+  printf '%s\n' "address add $CONTROLLER_ADDRESS/32 dev visitor" 'address add 203.0.113.7/32 dev visitor' \
+    'link set visitor up' 'route add default dev visitor' | ip -batch - || exit
+  perl -MSocket -e '
+    my %sockets;
+    for my $from ($ENV{CONTROLLER_ADDRESS}, "203.0.113.7") {
+      for my $port (split " ", $ENV{PORTS}) {
+        socket(my $socket, PF_INET, SOCK_STREAM | 04000, 0) or die "socket: $!";
+        bind($socket, sockaddr_in(0, inet_aton($from))) or die "bind: $!";
+        connect($socket, sockaddr_in($port, inet_aton($ENV{OWN_ADDRESS})));
+        $sockets{($from eq "203.0.113.7" ? "stranger" : "controller") . " $port"} = $socket;
+      }
+    }
+    select(undef, undef, undef, 1.2);
+    print $_, getpeername($sockets{$_}) ? " open\n" : " shut\n" for sort keys %sockets;'
+}
+
+# shellcheck disable=SC2016,SC2317 # Perl's variables; called in the namespace.
+rehearse() {
+  coproc VISITOR { exec unshare --net bash -c visit; }
+  exec 3<&"${VISITOR[0]}" 4>&"${VISITOR[1]}"
+  read -r -u 3
+  {
+    echo "link add $DEVICE type veth peer name visitor netns $VISITOR_PID"
+    for other in $OTHER_DEVICES; do echo "link add $other type veth"; done
+    printf '%s\n' 'link set lo up' "address add $OWN_ADDRESS/32 dev $DEVICE" "link set $DEVICE up" "route add default dev $DEVICE"
+  } | ip -batch - || exit
+  "$@" 2>&1 || { echo 'does not load' && exit 0; }
+  perl -MSocket -e '
+    my @listeners = map {
+      socket(my $socket, PF_INET, SOCK_STREAM, 0) or die "socket: $!";
+      bind($socket, sockaddr_in($_, INADDR_ANY)) and listen($socket, 8) or die "listen: $!";
+      $socket
+    } split " ", $ENV{PORTS};
+    open(my $go, ">&=4") and open(my $report, "<&=3") or die "visitor: $!";
+    syswrite($go, "\n");
+    print while <$report>;'
+}
+
+try_loader() {
+  echo "== $1"
+  shift
+  [[ $(ip -oneline route get "$CONTROLLER_ADDRESS") =~ dev\ ([^ ]+).*src\ ([^ ]+) ]] || exit 1
+  export DEVICE=${BASH_REMATCH[1]} OWN_ADDRESS=${BASH_REMATCH[2]} OTHER_DEVICES=
+  for other in /sys/class/net/*/; do
+    other=${other#/sys/class/net/}
+    [[ $other == lo/ || $other == "$DEVICE/" ]] || OTHER_DEVICES+=" ${other%/}"
+  done
+  export -f visit rehearse
+  unshare --net bash -c 'rehearse "$@"' rehearse "$@" || exit 1
+}
+
+echo '== ports'
+echo "$PORTS"
+is_enabled nftables && try_loader nftables nft -f /etc/nftables.conf
+is_enabled netfilter-persistent && try_loader iptables iptables-restore /etc/iptables/rules.v4
+if is_enabled ufw && grep -qiE "^ENABLED=[\"']?yes" /etc/ufw/ufw.conf; then
+  echo '== ufw'
+  grep -hE "^DEFAULT_INPUT_POLICY|^### tuple|^-A ufw-before-input .*--dport $ARG_SHUT " /etc/default/ufw /etc/ufw/{before,user}.rules
+fi
+
+# An operator's own start-up job cannot be rehearsed safely, so it is only read.
+echo '== custom'
+is_enabled firewalld && echo firewalld
+starters=(/etc/systemd/system/{nftables,netfilter-persistent}.service.d/*.conf /etc/network/if-{pre-,}up.d/* /etc/network/interfaces)
+for unit in /etc/systemd/system/*.service; do
+  unit=${unit##*/}
+  [[ ! -L /etc/systemd/system/$unit ]] && is_enabled "${unit%.service}" && starters+=("/etc/systemd/system/$unit")
+done
+[[ -x /etc/rc.local ]] && starters+=(/etc/rc.local)
+lines=$(grep -hsvE '^\s*(#|Description=|After=|Before=|ExecStop)' /dev/null "${starters[@]}"; grep -rhs '^@reboot' /etc/crontab /etc/cron.d /var/spool/cron)
+for word in ${lines//[=\"\']/ }; do
+  [[ $word =~ ^/(usr/local|etc|opt|root)/ && -f $word && -x $word ]] && lines+=$'\n'$(grep -IvE '^\s*#' "$word")
+done
+grep -E '\b(nft +(-f|add|insert)|iptables(-nft|-legacy)?(-restore| .*-[AIP] ))' <<<"$lines"
+exit 0
