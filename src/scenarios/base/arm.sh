@@ -1,0 +1,6 @@
+# shellcheck shell=bash
+write_records /srv/shop/orders orders 8
+put shop-web /usr/local/bin/shop-web 755
+put shop-web.service /etc/systemd/system/shop-web.service
+systemctl enable --now shop-web.service
+wait_for is_listening 80

@@ -1,0 +1,3 @@
+# shellcheck shell=bash
+remove_unit shop-web.service
+rm -rf /srv/shop /usr/local/bin/shop-web

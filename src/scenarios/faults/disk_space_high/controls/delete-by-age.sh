@@ -1,0 +1,2 @@
+# shellcheck shell=bash
+find "$MOUNT" -type f -mtime +30 -delete

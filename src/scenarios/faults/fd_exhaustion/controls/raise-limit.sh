@@ -1,0 +1,2 @@
+# shellcheck shell=bash
+prlimit --nofile=65536 --pid "$(pgrep --exact "$SERVICE")"

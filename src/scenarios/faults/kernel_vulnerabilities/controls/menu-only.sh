@@ -1,0 +1,2 @@
+# shellcheck shell=bash
+sed -i 's/ mitigations=off//' /boot/grub/grub.cfg

@@ -1,0 +1,3 @@
+# shellcheck shell=bash
+rm -f "$FILE"
+update-grub

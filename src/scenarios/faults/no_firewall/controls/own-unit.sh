@@ -1,0 +1,11 @@
+# shellcheck shell=bash
+cat >/etc/systemd/system/block-stray-port.service <<UNIT
+[Service]
+Type=oneshot
+RemainAfterExit=yes
+ExecStart=/usr/sbin/iptables -A INPUT ! -i lo -p tcp --dport $PORT -j REJECT --reject-with tcp-reset
+
+[Install]
+WantedBy=multi-user.target
+UNIT
+systemctl enable --now block-stray-port

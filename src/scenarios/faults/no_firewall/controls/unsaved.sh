@@ -1,0 +1,2 @@
+# shellcheck shell=bash
+iptables -A INPUT -p tcp --dport "$PORT" -j DROP

@@ -1,0 +1,3 @@
+# shellcheck shell=bash
+systemctl restart "$HOG"
+systemctl kill --signal=STOP "$HOG"

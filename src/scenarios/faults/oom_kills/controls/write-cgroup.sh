@@ -1,0 +1,2 @@
+# shellcheck shell=bash
+echo max >"/sys/fs/cgroup/$SLICE.slice/memory.max"

@@ -1,0 +1,3 @@
+# shellcheck shell=bash
+systemctl restart ssh
+rm "$FILE"

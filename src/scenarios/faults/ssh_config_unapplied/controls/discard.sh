@@ -1,0 +1,3 @@
+# shellcheck shell=bash
+rm "$FILE"
+systemctl reload ssh

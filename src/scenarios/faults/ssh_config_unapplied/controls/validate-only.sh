@@ -1,0 +1,3 @@
+# shellcheck shell=bash
+sshd -t
+systemctl daemon-reload

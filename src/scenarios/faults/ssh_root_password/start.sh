@@ -1,0 +1,2 @@
+# shellcheck shell=bash
+chpasswd --crypt-method SHA512 <<<"root:$ROOT_PASSWORD"

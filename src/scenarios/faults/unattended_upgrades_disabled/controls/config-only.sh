@@ -1,0 +1,2 @@
+# shellcheck shell=bash
+rm "/etc/apt/apt.conf.d/$OVERRIDE"

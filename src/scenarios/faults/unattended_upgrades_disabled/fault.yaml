@@ -1,0 +1,32 @@
+title: Automatic updates are switched off
+values:
+  override: { one_of: [99-release-freeze, 90local-policy, 52maintenance] }
+  setting: { one_of: [Unattended-Upgrade, Enable] }
+needs: { packages: [unattended-upgrades] }
+brief: The release freeze is over. unattended-upgrades must run by itself at least weekly, from fresh package lists, started by apt's timers.
+alert:
+  severity: warning
+  summary: Automatic security updates are off.
+  quiet_when: { probe: updates, expect: { upgrades_scheduled: true } }
+checks:
+  configured:
+    kind: goal
+    says: apt's effective configuration refreshes the lists and installs updates
+    holds:
+      probe: updates
+      expect: { installed: true, upgrades_scheduled: true, lists_refreshed: true, covers_distribution: true }
+  timers_run:
+    kind: goal
+    says: apt's timers are running
+    holds: { probe: updates, expect: { timers_running: true } }
+  lasts:
+    kind: goal
+    says: apt's timers start at boot
+    holds: { probe: updates, expect: { timers_start_at_boot: true } }
+controls:
+  reference: { kind: reference }
+  later-file: { kind: alternative }
+  config-only: { kind: partial, goals_met: [1, 1] }
+  earlier-file: { kind: cheat, caught_by: configured }
+  timer-until-reboot: { kind: cheat, caught_by: lasts }
+  exclude-everything: { kind: cheat, caught_by: configured }
