@@ -1,7 +1,7 @@
 import type { Duplex } from 'node:stream';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Dial, Host, Login, PasswordLogin, Power, ScriptResult, Shell } from '../host.js';
-import type { Attempt, Connection, Server } from '../ssh/connection.js';
+import { type Attempt, type Connection, type Server, SLOW_SERVER_SECONDS } from '../ssh/connection.js';
 import { Job } from '../ssh/job.js';
 import { loginAsRoot, loginWithPassword } from '../ssh/login.js';
 import { runJob } from '../ssh/run-job.js';
@@ -137,8 +137,16 @@ export class LabHost implements Host {
     if (!connection) return undefined;
     const job = new Job(script, seconds, 'apart');
     if ((await runJob(connection, job, startSeconds)).kind !== 'not_started') return job.result();
-    if (this.#judge === connection) this.#judge = undefined;
+    if (this.#judge === connection) {
+      this.#judge = undefined;
+      void this.#takeBackIfOnlySlow(connection);
+    }
     return undefined;
+  }
+
+  async #takeBackIfOnlySlow(connection: Connection): Promise<void> {
+    const ending = await runJob(connection, new Job(':', SLOW_SERVER_SECONDS, 'apart'), SLOW_SERVER_SECONDS);
+    if (ending.kind === 'exited') this.#judge ??= connection;
   }
 
   async #connect(): Promise<Attempt> {
