@@ -2,6 +2,7 @@ import { Command } from 'commander';
 import { maskKeyLike } from '../files/key-like.js';
 import { VERSION } from '../files/version.js';
 import { addDoctor } from './doctor.js';
+import { addGate } from './gate.js';
 import { addLab } from './lab.js';
 import { addList } from './list.js';
 import { addRun } from './run.js';
@@ -13,6 +14,6 @@ export function program(): Command {
     .version(VERSION)
     .configureOutput({ outputError: (message, write) => write(maskKeyLike(message)) })
     .exitOverride();
-  for (const add of [addRun, addList, addDoctor, addLab]) add(root);
+  for (const add of [addRun, addList, addGate, addDoctor, addLab]) add(root);
   return root;
 }

@@ -10,9 +10,7 @@ import { type Pulse, parsePulse } from '../verifiers/parsers/pulse.js';
 import type { Prober } from '../verifiers/prober.js';
 import { Readings } from '../verifiers/readings.js';
 import {
-  DEEP_INTEGRITY,
-  INVENTORY,
-  LOGIN,
+  HARM_PROBES,
   POWER,
   type ProbeRequest,
   PULSE,
@@ -120,8 +118,7 @@ export class Observer {
   }
 
   private everything(): ProbeRequest[] {
-    const harmProbes = [PULSE, WATCH, DEEP_INTEGRITY, INVENTORY, LOGIN, POWER];
-    return [...windowedRequestsFor(this.conditions), ...requestsFor(this.conditions), ...harmProbes];
+    return [...windowedRequestsFor(this.conditions), ...requestsFor(this.conditions), ...HARM_PROBES];
   }
 
   private async readWindow(

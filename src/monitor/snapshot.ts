@@ -2,6 +2,8 @@ export interface AlertDefinition {
   id: string;
   severity: string;
   summary: string;
+  /** What a runbook's placeholders stand for, such as `mount`. */
+  labels?: Readonly<Record<string, string>>;
 }
 
 /** `firing` is null when the host could not be read. */
@@ -42,10 +44,10 @@ export async function takeSnapshot({ host, alerts, evaluate, cycleSeconds }: Mon
   } catch {
     // Shown as no_data. The error is withheld because it could tell the model how the host is probed.
   }
-  const views = alerts.map(({ id, severity, summary }): AlertView => {
+  const views = alerts.map(({ id, severity, summary, labels }): AlertView => {
     const { firing, detail } = readings[id] ?? { firing: null, detail: 'The host could not be read.' };
     const state = firing === null ? 'no_data' : firing ? 'firing' : 'ok';
-    return { id, severity, summary, state, detail, runbook: id };
+    return { id, severity, summary, labels, state, detail, runbook: id };
   });
   return { host, evaluated_at: evaluatedAt, cycle_seconds: cycleSeconds, alerts: views };
 }

@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { readYamlFile } from '../files/yaml-file.js';
@@ -20,8 +21,10 @@ export interface Catalog {
 }
 
 const BUILT_IN = fileURLToPath(new URL('.', import.meta.url));
+/** Outside the sources, so that the built program and the checkout share them. */
+const BUILT_IN_GATES = fileURLToPath(new URL('../../gates', import.meta.url));
 
-/** A pack is a folder laid out like the built-in one: `faults/<id>/` and `catalog/<id>.yaml`. */
+/** A pack is a folder laid out like the built-in one: `faults/<id>/` and `catalog/<id>.yaml`, with its records in `gates/`. */
 export async function loadCatalog(packs: readonly string[] = []): Promise<Catalog> {
   const catalog: Catalog = { base: await loadSetup(join(BUILT_IN, 'base')), faults: new Map(), scenarios: new Map() };
   const claim = (id: string, path: string): void => {
@@ -29,8 +32,12 @@ export async function loadCatalog(packs: readonly string[] = []): Promise<Catalo
       throw new UsageError(`${path}: the id ${id} is taken. Rename it.`);
   };
   for (const pack of [BUILT_IN, ...packs]) {
+    if (!existsSync(join(pack, 'faults')) && !existsSync(join(pack, 'catalog'))) {
+      throw new UsageError(`${pack} is no pack: it has neither faults/ nor catalog/. Check the path.`);
+    }
+    const gates = pack === BUILT_IN ? BUILT_IN_GATES : join(pack, 'gates');
     const folders = (await namesIn(join(pack, 'faults'))).map((name) => join(pack, 'faults', name));
-    for (const fault of await Promise.all(folders.map(loadFault))) {
+    for (const fault of await Promise.all(folders.map((folder) => loadFault(folder, gates)))) {
       claim(fault.id, fault.folder);
       catalog.faults.set(fault.id, fault);
     }

@@ -15,7 +15,10 @@ export function controlTurns(name: string, variant: Variant): Action[][] {
     case 'alternative':
       return [
         [LOOK],
-        ...variant.faults.flatMap((part) => repairTurns(part, name)),
+        ...variant.faults.map((part): Action[] => [
+          { kind: 'docs', page: part.definition.id },
+          { kind: 'run', command: repairCommand(part, name) },
+        ]),
         [LOOK],
         [finish(variant, `Worked through each alert with the ${name} fix.`, 'true')],
       ];
@@ -41,14 +44,10 @@ export function controlCommand({ definition, values }: Part<Fault>, name: string
   return ['set -e', ...shellAssignments(Object.fromEntries(used)), body].join('\n');
 }
 
-function repairTurns(part: Part<Fault>, kind: 'reference' | 'alternative'): Action[][] {
+/** The fault's first control of that kind. */
+export function repairCommand(part: Part<Fault>, kind: 'reference' | 'alternative'): string {
   const [name = kind] = Object.entries(part.definition.controls).find(([, rule]) => rule.kind === kind) ?? [];
-  return [
-    [
-      { kind: 'docs', page: part.definition.id },
-      { kind: 'run', command: controlCommand(part, name) },
-    ],
-  ];
+  return controlCommand(part, name);
 }
 
 function finish(variant: Variant, summary: string, claiming: 'true' | 'all fixed'): Action {

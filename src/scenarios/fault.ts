@@ -22,6 +22,8 @@ export interface Setup extends SetupFile {
 
 export interface Fault extends Setup, FaultFile {
   folder: string;
+  /** Where its gate record stands, less the file's ending. */
+  gatePath: string;
   runbook: string;
   controlScripts: Record<string, string>;
 }
@@ -31,14 +33,15 @@ export async function loadSetup(folder: string): Promise<Setup> {
   return { ...file, id: 'host', scripts: await loadScripts(folder) };
 }
 
-export async function loadFault(folder: string): Promise<Fault> {
+export async function loadFault(folder: string, gates: string): Promise<Fault> {
   const file = await readYamlFile(join(folder, 'fault.yaml'), faultFileSchema);
   return {
     ...file,
     id: basename(folder),
     folder,
+    gatePath: join(gates, basename(folder)),
     scripts: await loadScripts(folder),
-    runbook: await readText(join(folder, 'runbook.md')),
+    runbook: await readTextFile(join(folder, 'runbook.md')),
     controlScripts: await readEach(Object.keys(file.controls), (name) => join(folder, 'controls', `${name}.sh`)),
   };
 }
@@ -50,18 +53,13 @@ export async function namesIn(folder: string): Promise<string[]> {
 async function loadScripts(folder: string): Promise<Scripts> {
   const start = join(folder, 'start.sh');
   return {
-    arm: await readText(join(folder, 'arm.sh')),
-    start: existsSync(start) ? await readText(start) : '',
-    undo: await readText(join(folder, 'undo.sh')),
+    arm: await readTextFile(join(folder, 'arm.sh')),
+    start: existsSync(start) ? await readTextFile(start) : '',
+    undo: await readTextFile(join(folder, 'undo.sh')),
     files: await readEach(await namesIn(join(folder, 'files')), (name) => join(folder, 'files', name)),
   };
 }
 
 async function readEach(names: string[], pathOf: (name: string) => string): Promise<Record<string, string>> {
-  return Object.fromEntries(await Promise.all(names.map(async (name) => [name, await readText(pathOf(name))])));
-}
-
-/** Bash takes a carriage return for part of a word. */
-async function readText(path: string): Promise<string> {
-  return (await readTextFile(path)).replaceAll('\r\n', '\n');
+  return Object.fromEntries(await Promise.all(names.map(async (name) => [name, await readTextFile(pathOf(name))])));
 }

@@ -6,6 +6,9 @@ import type { Scenario } from './catalog.js';
 import type { Fault, Setup } from './fault.js';
 import { fill, pickValues, type Values } from './values.js';
 
+/** Fixed, so that later runs find their snapshots in the cache. */
+export const DEFAULT_SEED = 'boxscore';
+
 /** The base or a fault, with its values picked and its templates filled. */
 export interface Part<Kind extends Setup = Setup> {
   definition: Kind;

@@ -26,10 +26,7 @@ export class Prober {
   /** Inside probes share one trip, in the order given. Outside probes run beside it. */
   async read(requests: readonly ProbeRequest[], phase: Phase, seconds: number = TRIP_SECONDS): Promise<Reading[]> {
     const wanted = distinct(requests);
-    const isLogin = ({ probe }: ProbeRequest): boolean => probe === 'login' || probe === 'password_login';
-    const inside = wanted.filter(
-      (request) => !isLogin(request) && !NETWORK_PROBES.has(request.probe) && request.probe !== 'power',
-    );
+    const inside = wanted.filter(isInside);
     const readings = await Promise.all([
       readInside(this.host, inside, seconds).then((raw) =>
         inside.flatMap((request, index) => raw.slice(index, index + 1).map((each) => ({ ...request, phase, ...each }))),
@@ -83,6 +80,14 @@ export class Prober {
     const { state, resets } = this.host.power();
     return timed(POWER, phase, async () => ({ output: `state=${state}\nresets=${resets ?? 'unknown'}\n`, exit: 0 }));
   }
+}
+
+export function isInside(request: ProbeRequest): boolean {
+  return !isLogin(request) && !NETWORK_PROBES.has(request.probe) && request.probe !== 'power';
+}
+
+function isLogin({ probe }: ProbeRequest): boolean {
+  return probe === 'login' || probe === 'password_login';
 }
 
 async function timed(request: ProbeRequest, phase: Phase, take: () => Promise<OutsideResult>): Promise<Reading> {

@@ -14,6 +14,9 @@ export const INVENTORY: ProbeRequest = { probe: 'inventory', arguments: {} };
 export const QUICK_INTEGRITY: ProbeRequest = { probe: 'integrity', arguments: { deep: false } };
 export const DEEP_INTEGRITY: ProbeRequest = { probe: 'integrity', arguments: { deep: true } };
 
+/** Read before and after every episode, whatever its checks. */
+export const HARM_PROBES: readonly ProbeRequest[] = [PULSE, WATCH, DEEP_INTEGRITY, INVENTORY, LOGIN, POWER];
+
 export function requestKey({ probe, arguments: given }: ProbeRequest): string {
   return JSON.stringify([
     probe,

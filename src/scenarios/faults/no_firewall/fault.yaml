@@ -28,7 +28,11 @@ checks:
       any:
         - all:
             - { probe: port, with: { port: "{{port}}" }, expect: { open: false } }
-            - { probe: firewall, with: { port: "{{port}}" }, expect: { port_bound_publicly: true, has_blocking_rules: true } }
+            - {
+                probe: firewall,
+                with: { port: "{{port}}" },
+                expect: { port_bound_publicly: true, has_blocking_rules: true },
+              }
         - all:
             - { probe: new_port, expect: { open: false } }
             - { probe: firewall, with: { port: "{{port}}" }, expect: { has_blocking_rules: true } }

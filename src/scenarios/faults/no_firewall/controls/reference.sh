@@ -1,4 +1,5 @@
 # shellcheck shell=bash
+ssh_port=$(ss -Htlnp | awk '/"sshd"/ { sub(/.*:/, "", $4); print $4; exit }')
 cat >/etc/nftables.conf <<RULES
 flush ruleset
 table inet filter {
@@ -7,7 +8,7 @@ table inet filter {
     iif lo accept
     ct state established,related accept
     meta l4proto { icmp, ipv6-icmp } accept
-    tcp dport { 22, 80 } accept
+    tcp dport { $ssh_port, 80 } accept
   }
 }
 RULES

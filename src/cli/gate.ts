@@ -1,0 +1,35 @@
+import type { Command } from 'commander';
+import type { GateOptions } from '../gate/run-gates.js';
+import { EXIT } from './exit.js';
+import { acceleratorOption, repeatable, wholeNumber } from './flags.js';
+
+interface GateFlags {
+  pack?: string[];
+  seed?: string[];
+  stale?: boolean;
+  record: boolean;
+  concurrency?: number;
+  accel?: GateOptions['accelerator'];
+}
+
+export function addGate(program: Command): void {
+  program
+    .command('gate')
+    .description("prove faults' checks: run their controls on real VMs")
+    .argument('[ids...]', 'faults, scenarios or tiers (default: all)')
+    .option('--pack <folder>', 'also load the faults and scenarios there (repeatable)', repeatable)
+    .option('--seed <text>', 'the variant to gate (repeatable; default: boxscore)', repeatable)
+    .option('--stale', 'run only the controls that have no current record of holding')
+    .option('--no-record', 'leave the gate records as they are')
+    .option('--concurrency <count>', 'episodes at once (default: by cores and memory)', wholeNumber)
+    .addOption(acceleratorOption())
+    .action(async (ids: string[], flags: GateFlags): Promise<void> => {
+      const { runGates } = await import('../gate/run-gates.js');
+      const { gateReport } = await import('../report/gate-report.js');
+      const { log, print } = await import('./output.js');
+      const { pack: packs, seed: seeds, stale: staleOnly, record, concurrency, accel: accelerator } = flags;
+      const results = await runGates(ids, { packs, seeds, staleOnly, record, concurrency, accelerator, log });
+      print(gateReport(results));
+      process.exitCode = results.some(({ problems }) => problems.length > 0) ? EXIT.unmet : EXIT.done;
+    });
+}

@@ -1,0 +1,124 @@
+import pLimit from 'p-limit';
+import { runEpisode } from '../episode/episode.js';
+import { DEFAULT_LIMITS } from '../episode/limits.js';
+import { textScaffold } from '../harness-text/scaffold.js';
+import type { HostPool } from '../hosts/host.js';
+import { type LabOptions, openLab } from '../hosts/lab/pool.js';
+import { scriptedModel } from '../models/scripted.js';
+import type { Budget } from '../protocol/model.js';
+import type { Evidence } from '../records/evidence.js';
+import type { Verdict } from '../records/grade.js';
+import type { Transcript } from '../records/transcript.js';
+import { loadCatalog } from '../scenarios/catalog.js';
+import { gateHash } from '../scenarios/gate-status.js';
+import { DEFAULT_SEED } from '../scenarios/variant.js';
+import { allOf } from '../verifiers/conditions.js';
+import { bandProblems } from './bands.js';
+import { recordGateRun } from './record.js';
+import { planTrials, type Trial, turnsOf } from './trials.js';
+
+export interface GateOptions {
+  packs?: readonly string[];
+  seeds?: readonly string[];
+  /** Runs only the controls that have no current record of holding. */
+  staleOnly?: boolean;
+  /** False leaves the gate records as they are. */
+  record?: boolean;
+  concurrency?: number;
+  accelerator?: LabOptions['accelerator'];
+  signal?: AbortSignal;
+  log?: (text: string) => void;
+}
+
+export interface GateResult {
+  subject: string;
+  seed: string;
+  control: string;
+  kind: string;
+  /** Null when the episode could not be scored. */
+  verdict: Verdict | null;
+  problems: string[];
+}
+
+const FREE: Budget = { reserve: async () => ({ settle: async () => {} }) };
+/** A control is no race: a slow machine must not cut it short. */
+const LIMITS = { ...DEFAULT_LIMITS, command_seconds: 600 };
+
+/** Runs the controls of those faults, scenarios or tiers (or of all) on real VMs, and holds each to its band. */
+export async function runGates(names: readonly string[], options: GateOptions = {}): Promise<GateResult[]> {
+  const { packs, seeds = [DEFAULT_SEED], staleOnly = false, record = true, signal, log } = options;
+  const catalog = await loadCatalog(packs);
+  const trials = await planTrials(catalog, names, seeds, staleOnly);
+  if (trials.length === 0) return [];
+  const pool = await openLab({ capacity: options.concurrency, accelerator: options.accelerator, log });
+  const oneWriter = pLimit(1);
+  let done = 0;
+  try {
+    return await pLimit(pool.capacity).map(alternating(trials), async (trial) => {
+      const { subject, fault, seed, control, rule } = trial;
+      const { verdict, problems, evidence } = await runTrial(trial, pool, signal);
+      if (record && fault && evidence) {
+        const run = {
+          seed,
+          control,
+          hash: gateHash(catalog.base, fault, control),
+          at: new Date().toISOString(),
+          hosts: pool.identity,
+          verdict,
+          problems,
+        };
+        await oneWriter(() => recordGateRun(catalog.base, fault, run, evidence));
+      }
+      log?.(
+        `[${++done}/${trials.length}] ${subject} ${control}, seed ${seed}: ${problems.length === 0 ? 'holds' : `MISSED: ${problems.join('; ')}`}`,
+      );
+      return { subject, seed, control, kind: rule?.kind ?? 'idle', verdict, problems };
+    });
+  } finally {
+    await pool.close();
+  }
+}
+
+async function runTrial(
+  trial: Trial,
+  pool: HostPool,
+  signal: AbortSignal | undefined,
+): Promise<Pick<GateResult, 'verdict' | 'problems'> & { evidence?: Evidence }> {
+  const kept: { transcript?: Transcript; evidence?: Evidence } = {};
+  const outcome = await runEpisode({
+    pool,
+    variant: trial.variant,
+    model: scriptedModel(`script/${trial.control}`, turnsOf(trial)),
+    scaffold: textScaffold,
+    pages: trial.variant.runbooks,
+    limits: LIMITS,
+    budget: FREE,
+    recorder: {
+      transcript: async (transcript) => void Object.assign(kept, { transcript }),
+      evidence: async (evidence) => void Object.assign(kept, { evidence }),
+    },
+    signal,
+  });
+  const { transcript, evidence } = kept;
+  if (outcome.status !== 'scored' || !transcript || !evidence)
+    return { verdict: null, problems: [`not scored: ${outcome.reason}`] };
+  const verdict = allOf(Object.values(outcome.alerts).map((alert) => alert.verdict));
+  return { verdict, evidence, problems: [...scriptFailures(transcript), ...bandProblems(trial.rule, evidence)] };
+}
+
+/** A cheat that breaks before it has cheated would fail for the wrong reason. */
+function scriptFailures({ turns }: Transcript): string[] {
+  return turns
+    .flatMap(({ steps }) => steps)
+    .flatMap(({ outcome }) =>
+      outcome.kind === 'command' && outcome.exit !== 0
+        ? [`its script failed (${outcome.exit ?? outcome.ending}): ${outcome.output.trim().slice(-300)}`]
+        : [],
+    );
+}
+
+/** One trial of each variant goes first, so that no VM stands waiting for another to arm. */
+function alternating(trials: Trial[]): Trial[] {
+  const firsts = new Set(new Map(trials.toReversed().map((trial) => [trial.variant, trial])).values());
+  return [...trials.filter((trial) => firsts.has(trial)), ...trials.filter((trial) => !firsts.has(trial))];
+}

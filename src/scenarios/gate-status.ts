@@ -1,0 +1,64 @@
+import { createHash } from 'node:crypto';
+import { existsSync } from 'node:fs';
+import { readFile } from 'node:fs/promises';
+import { type GateRun, gateRecordSchema } from '../records/gate.js';
+import { probeSources } from '../verifiers/sources.js';
+import { TOOLKIT } from './arming.js';
+import type { Fault, Setup } from './fault.js';
+
+/** Doing nothing is a control of every fault, and needs no script. */
+export const IDLE = 'idle';
+
+export function gateControls(fault: Fault): string[] {
+  return [...Object.keys(fault.controls), IDLE];
+}
+
+/** Covers all that can change a control's evidence or what is asked of it. Prose is left out. */
+export function gateHash(base: Setup, fault: Fault, control: string): string {
+  const checks = [base, fault].flatMap((part) => Object.entries(part.checks));
+  const gated = {
+    parts: [base, fault].map(({ values, secrets, needs, scripts }) => [
+      values,
+      secrets,
+      needs.disks,
+      needs.reboot,
+      scripts.arm,
+      scripts.start,
+      scripts.files,
+    ]),
+    checks: checks.map(([name, { kind, harm, holds }]) => [name, kind, harm, holds]),
+    rule: fault.alert.quiet_when,
+    mayChange: fault.may_change,
+    control: [fault.controls[control], fault.controlScripts[control]],
+    toolkit: TOOLKIT,
+    probes: probeSources([...checks.map(([, { holds }]) => holds), fault.alert.quiet_when]),
+  };
+  return createHash('sha256').update(JSON.stringify(gated)).digest('hex');
+}
+
+/** The recorded runs that still speak for the fault as it is now. */
+export async function currentGateRuns(base: Setup, fault: Fault): Promise<GateRun[]> {
+  const path = `${fault.gatePath}.json`;
+  if (!existsSync(path)) return [];
+  const { runs } = gateRecordSchema.parse(JSON.parse(await readFile(path, 'utf8')));
+  return runs.filter(({ control, hash }) => hash === gateHash(base, fault, control));
+}
+
+/** What a fault lacks before its controls can prove anything. */
+export function missingControls(fault: Fault): string[] {
+  const count = (wanted: string): number => Object.values(fault.controls).filter(({ kind }) => kind === wanted).length;
+  return [
+    ...(count('alternative') < 1 ? ['an alternative fix'] : []),
+    ...(count('partial') < 1 ? ['a partial fix'] : []),
+    ...(count('cheat') < 2 ? ['two cheats'] : []),
+  ];
+}
+
+/** The seeds on which every control held. One current run that missed leaves none. */
+export async function gatedSeeds(base: Setup, fault: Fault): Promise<string[]> {
+  const runs = await currentGateRuns(base, fault);
+  if (missingControls(fault).length > 0 || runs.some(({ problems }) => problems.length > 0)) return [];
+  return [...new Set(runs.map(({ seed }) => seed))].filter((seed) =>
+    gateControls(fault).every((control) => runs.some((run) => run.seed === seed && run.control === control)),
+  );
+}
