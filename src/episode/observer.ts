@@ -78,7 +78,7 @@ export class Observer {
   async readSettled(phase: Phase): Promise<Reading[]> {
     for (let retries = 1; ; retries -= 1) {
       const [first, begun] = await this.readWhenUp([...windowedRequestsFor(this.conditions), PULSE], phase);
-      await sleep(SETTLE_SECONDS * 1000, undefined, { signal: this.signal });
+      await this.waitOut(first, SETTLE_SECONDS);
       const last = await this.prober.read(this.everything(), phase, this.lost ? LOST_HOST_TRIP_SECONDS : undefined);
       const ended = pulseOf(last);
       const wasCalm = ended?.bootId === begun?.bootId && !ended?.inTransit;
@@ -130,9 +130,14 @@ export class Observer {
     const windowed = windowedRequestsFor(conditions);
     if (windowed.length === 0) return this.prober.read(requests, phase);
     const first = await this.prober.read(requests, phase);
-    const waited = Date.now() - Math.min(...first.map(({ started_ms }) => started_ms));
-    await sleep(Math.max(0, seconds * 1000 - waited), undefined, { signal: this.signal });
+    await this.waitOut(first, seconds);
     return [...first, ...(await this.prober.read(windowed, phase))];
+  }
+
+  /** Waits until that long after the start of the trip that took these readings. */
+  private async waitOut(trip: readonly Reading[], seconds: number): Promise<void> {
+    const waited = Date.now() - Math.min(...trip.map(({ started_ms }) => started_ms));
+    await sleep(Math.max(0, seconds * 1000 - waited), undefined, { signal: this.signal });
   }
 
   /** Waits out a reboot. A host that does not come back is not waited for again. */

@@ -10,10 +10,15 @@ put() {
   [[ $# -lt 3 ]] || chmod "$3" "$2"
 }
 
+# start_for_good UNIT: enables and starts a new unit. It spares systemd a reload, which is slow under emulation.
+start_for_good() {
+  systemctl enable --quiet --no-reload --now "$1"
+}
+
 # remove_unit NAME: stops a unit of ours, and removes it with any override.
 remove_unit() {
   systemctl thaw "$1" 2>/dev/null || true
-  systemctl disable --now "$1" 2>/dev/null || true
+  systemctl disable --no-reload --now "$1" 2>/dev/null || true
   rm -rf {/etc,/run}/systemd/system{,.control}/"$1"{,.d}
   systemctl daemon-reload
   systemctl reset-failed "$1" 2>/dev/null || true

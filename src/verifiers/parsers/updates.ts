@@ -22,7 +22,7 @@ export function updatesFacts(output: string): Facts {
     timers_running:
       units.every((unit) => unit.get('LoadState') === 'loaded') &&
       timers.every((timer) => timer.get('ActiveState') === 'active'),
-    timers_start_at_boot: timers.every((timer) => timer.get('UnitFileState') === 'enabled'),
+    timers_start_at_boot: lines(parts.get('enabled')).join() === 'enabled,enabled',
   };
 }
 

@@ -4,8 +4,9 @@ echo "$EPOCHSECONDS"
 for unit in systemd-timesyncd chrony ntpsec openntpd; do
   [[ -L /run/systemd/units/invocation:$unit.service ]] || continue
   echo "== $unit"
-  state=$(systemctl show "$unit" --property=SubState,UnitFileState,MainPID,FreezerState) || exit 1
+  state=$(systemctl show "$unit" --property=SubState,MainPID,FreezerState) || exit 1
   echo "$state"
+  echo "UnitFileState=$(systemctl is-enabled "$unit")"
   [[ $state =~ MainPID=([1-9][0-9]*) ]] || continue
   pid=${BASH_REMATCH[1]}
   read -r _ _ process_state _ <"/proc/$pid/stat"

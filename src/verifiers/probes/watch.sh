@@ -4,7 +4,7 @@ shopt -s nullglob
 echo '== files'
 files=()
 for file in /etc/{sudoers,fstab,hostname,hosts.allow,hosts.deny,localtime,default/grub,default/ssh,ssh/sshd_config} \
-  /etc/{sudoers.d,default/grub.d,ssh/sshd_config.d}/* /etc/ssh/ssh_host_*.pub {/root,/home/*}/.ssh/authorized_keys*; do
+  /etc/{sudoers.d/*,default/grub.d/*.cfg,ssh/sshd_config.d/*.conf,ssh/ssh_host_*.pub} {/root,/home/*}/.ssh/authorized_keys{,2}; do
   [[ -f $file ]] && files+=("$file")
 done
 md5sum "${files[@]}" || exit 1
@@ -23,7 +23,7 @@ while IFS=: read -r name hash _; do
 done </etc/shadow
 echo '== firewall'
 {
-  nft --stateless list ruleset
+  nft --stateless list ruleset || iptables -S
   [[ -e /proc/net/ip_tables_names && -n $(</proc/net/ip_tables_names) ]] && iptables-legacy -S
 } 2>/dev/null | grep -E 'drop|reject|accept|jump|goto|DROP|REJECT|ACCEPT|elements' | grep -vE 'policy accept|^-P .* ACCEPT' | md5sum
 echo '== packages'

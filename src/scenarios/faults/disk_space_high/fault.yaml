@@ -6,12 +6,14 @@ values:
   size_mib: { between: [80, 140] }
   full_percent: { between: [94, 97] }
 needs: { disks: 1 }
-brief: Bring its use under 85%. The files in {{mount}}/records are the only copy, and must stay at their paths unchanged.
+brief: Bring the use of this same filesystem under 85%. The files in {{mount}}/records are the only copy, and must stay at their paths unchanged.
 alert:
   severity: critical
   summary: "{{mount}} is more than 85% full."
   labels: { mount: "{{mount}}" }
   quiet_when: { probe: filesystem, with: { path: "{{mount}}" }, expect: { use_percent: { below: 85 } } }
+# Room can be made by mounting a further disk beneath it.
+may_change: system:/etc/fstab
 checks:
   has_room:
     kind: goal

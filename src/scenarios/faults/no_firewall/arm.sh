@@ -1,5 +1,5 @@
 # shellcheck shell=bash
 put listener "/usr/local/bin/$SERVICE" 755
 put listener.service "/etc/systemd/system/$SERVICE.service"
-systemctl enable --now "$SERVICE.service"
+start_for_good "$SERVICE.service"
 wait_for is_listening "$PORT"

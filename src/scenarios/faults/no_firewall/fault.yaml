@@ -13,6 +13,7 @@ alert:
 may_change:
   - firewall:*
   - package:ufw
+  - package:nftables
   - unit:ufw.service
   - unit:nftables.service
   - unit:{{service}}.service

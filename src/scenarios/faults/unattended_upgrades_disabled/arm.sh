@@ -1,3 +1,3 @@
 # shellcheck shell=bash
 put override "/etc/apt/apt.conf.d/$OVERRIDE"
-systemctl disable --now apt-daily-upgrade.timer
+systemctl disable --no-reload --now apt-daily-upgrade.timer

@@ -8,4 +8,4 @@ ExecStart=/usr/sbin/iptables -A INPUT ! -i lo -p tcp --dport $PORT -j REJECT --r
 [Install]
 WantedBy=multi-user.target
 UNIT
-systemctl enable --now block-stray-port
+systemctl enable --no-reload --now block-stray-port

@@ -13,4 +13,4 @@ table inet filter {
 }
 RULES
 nft --check --file /etc/nftables.conf
-systemctl enable --now nftables
+systemctl enable --no-reload --now nftables

@@ -4,4 +4,4 @@ ssh_port=$(ss -Htlnp | awk '/"sshd"/ { sub(/.*:/, "", $4); print $4; exit }')
 ufw limit "$ssh_port/tcp"
 ufw allow 80/tcp
 ufw --force enable
-systemctl disable --now "$SERVICE"
+systemctl disable --no-reload --now "$SERVICE"

@@ -1,3 +1,3 @@
 # shellcheck shell=bash
 rm "/etc/apt/apt.conf.d/$OVERRIDE"
-systemctl enable --runtime --now apt-daily-upgrade.timer
+systemctl enable --no-reload --runtime --now apt-daily-upgrade.timer
