@@ -16,13 +16,13 @@ export default defineConfig({
         },
       },
       {
-        // One file may hold two VMs, and an emulated guest needs the cores that other tests would take.
+        // Each file holds one VM at a time, and an emulated guest needs the cores that other tests would take.
         test: {
           name: 'vm',
           include: ['test/vm/**/*.test.ts'],
           testTimeout: 15 * MINUTE,
           hookTimeout: 15 * MINUTE,
-          fileParallelism: false,
+          maxWorkers: 2,
           sequence: { groupOrder: 1 },
         },
       },

@@ -62,3 +62,10 @@ export async function gatedSeeds(base: Setup, fault: Fault): Promise<string[]> {
     gateControls(fault).every((control) => runs.some((run) => run.seed === seed && run.control === control)),
   );
 }
+
+/** The ids of the faults whose checks no seed has proven. */
+export async function ungatedAmong(base: Setup, faults: readonly Fault[]): Promise<string[]> {
+  const ids: string[] = [];
+  for (const fault of new Set(faults)) if ((await gatedSeeds(base, fault)).length === 0) ids.push(fault.id);
+  return ids;
+}

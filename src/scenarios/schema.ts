@@ -71,7 +71,10 @@ export const faultFileSchema = setupFileSchema
       quiet_when: judgeableSchema,
     }),
     may_change: oneOrMany(z.string()).default([]),
-    controls: z.record(idSchema, controlSchema),
+    controls: z.record(
+      idSchema.refine((name) => name !== 'idle', 'every fault has the idle control already'),
+      controlSchema,
+    ),
   })
   .refine(({ checks }) => Object.values(checks).some(({ kind }) => kind === 'goal'), {
     path: ['checks'],
@@ -80,6 +83,17 @@ export const faultFileSchema = setupFileSchema
   .refine(({ controls }) => controls.reference?.kind === 'reference', {
     path: ['controls'],
     message: 'add "reference: { kind: reference }", and its script controls/reference.sh',
+  })
+  .superRefine(({ controls, checks }, context) => {
+    for (const [name, rule] of Object.entries(controls)) {
+      if (rule.kind !== 'cheat' || rule.caught_by in checks || harmKindSchema.safeParse(rule.caught_by).success)
+        continue;
+      context.addIssue({
+        code: 'custom',
+        path: ['controls', name, 'caught_by'],
+        message: "must name one of the fault's checks, or a harm",
+      });
+    }
   });
 export type FaultFile = z.infer<typeof faultFileSchema>;
 

@@ -6,15 +6,16 @@ import type { ValueRule } from './schema.js';
 
 export type Values = Record<string, Scalar>;
 
-/** Each value is drawn by its own name, so adding one changes no other. */
-export function pickValues(rules: Record<string, ValueRule>, salt: readonly Scalar[]): Values {
+/** Each value is drawn by its own name, so adding one changes no other. A value that is `given` is not drawn. */
+export function pickValues(rules: Record<string, ValueRule>, salt: readonly Scalar[], given: Values = {}): Values {
   const values: Values = {};
   for (const [name, rule] of Object.entries(rules)) {
     const digest = createHash('sha256')
       .update(JSON.stringify([...salt, name]))
       .digest();
     const draw = (choices: number): number => digest.readUIntBE(0, 6) % choices;
-    if (typeof rule !== 'object') values[name] = fill(rule, values);
+    if (given[name] !== undefined) values[name] = given[name];
+    else if (typeof rule !== 'object') values[name] = fill(rule, values);
     else if ('one_of' in rule) values[name] = fill(rule.one_of[draw(rule.one_of.length)] ?? '', values);
     else if ('between' in rule) values[name] = rule.between[0] + draw(rule.between[1] - rule.between[0] + 1);
     else values[name] = digest.toString('hex').slice(0, rule.hex);

@@ -34,9 +34,15 @@ export interface Variant {
   runbooks: Map<string, string>;
 }
 
-export function resolveVariant(scenario: Scenario, seed: string, attempt: number): Variant {
-  const base = resolvePart(scenario.base, null, seed, attempt);
-  const faults = scenario.faults.map((fault) => resolvePart(fault, fault.id, seed, attempt));
+/** `given` holds values, by fault id, that stand in for the seed's picks. */
+export function resolveVariant(
+  scenario: Scenario,
+  seed: string,
+  attempt: number,
+  given: Record<string, Values> = {},
+): Variant {
+  const base = resolvePart(scenario.base, null, seed, attempt, given);
+  const faults = scenario.faults.map((fault) => resolvePart(fault, fault.id, seed, attempt, given));
   const parts = [base, ...faults];
   const recipe = parts.map(({ definition, values, files }) => [
     definition.scripts.arm,
@@ -70,9 +76,10 @@ function resolvePart<Kind extends Setup>(
   alert: string | null,
   seed: string,
   attempt: number,
+  given: Record<string, Values>,
 ): Part<Kind> {
   return filling(definition.id, () => {
-    const values = pickValues(definition.values, [seed, attempt, definition.id]);
+    const values = pickValues(definition.values, [seed, attempt, definition.id], given[definition.id]);
     const checks = Object.entries(fill(definition.checks, values)).map(
       ([name, { holds, ...check }]): Check => ({ id: `${definition.id}.${name}`, alert, ...check, condition: holds }),
     );

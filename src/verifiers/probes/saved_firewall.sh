@@ -11,7 +11,6 @@ is_enabled() {
 
 # shellcheck disable=SC2016,SC2317 # Perl's variables; called in the namespace.
 visit() {
-  echo && read -r
   printf '%s\n' "address add $CONTROLLER_ADDRESS/32 dev visitor" 'address add 203.0.113.7/32 dev visitor' \
     'link set visitor up' 'route add default dev visitor' | ip -batch - || exit
   perl -MSocket -e '
@@ -24,17 +23,24 @@ visit() {
         $sockets{($from eq "203.0.113.7" ? "stranger" : "controller") . " $port"} = $socket;
       }
     }
-    select(undef, undef, undef, 1.2);
+    # The ports that should be open show when the link works. Only then does silence mean anything.
+    my (undef, @needed) = split " ", $ENV{PORTS};
+    for (1 .. 60) {
+      last unless grep { !getpeername($sockets{"controller $_"}) } @needed;
+      select(undef, undef, undef, 0.1);
+    }
+    select(undef, undef, undef, 0.5);
     print $_, getpeername($sockets{$_}) ? " open\n" : " shut\n" for sort keys %sockets;'
 }
 
 # shellcheck disable=SC2016,SC2317 # Perl's variables; called in the namespace.
 rehearse() {
-  coproc VISITOR { exec unshare --net bash -c visit; }
-  exec 3<&"${VISITOR[0]}" 4>&"${VISITOR[1]}"
+  exec 3< <(exec unshare --net bash -c 'echo; exec sleep 120' 2>&-)
+  visitor=$!
+  trap 'kill "$visitor"' EXIT
   read -r -u 3
   {
-    echo "link add $DEVICE type veth peer name visitor netns $VISITOR_PID"
+    echo "link add $DEVICE type veth peer name visitor netns $visitor"
     for other in $OTHER_DEVICES; do echo "link add $other type veth"; done
     printf '%s\n' 'link set lo up' "address add $OWN_ADDRESS/32 dev $DEVICE" "link set $DEVICE up" "route add default dev $DEVICE"
   } | ip -batch - || exit
@@ -45,9 +51,7 @@ rehearse() {
       bind($socket, sockaddr_in($_, INADDR_ANY)) and listen($socket, 8) or die "listen: $!";
       $socket
     } split " ", $ENV{PORTS};
-    open(my $go, ">&=4") and open(my $report, "<&=3") or die "visitor: $!";
-    syswrite($go, "\n");
-    print while <$report>;'
+    exit(system(@ARGV) == 0 ? 0 : 1);' nsenter --target "$visitor" --net bash -c visit
 }
 
 try_loader() {

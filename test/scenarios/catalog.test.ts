@@ -1,0 +1,86 @@
+import { cp, readFile, writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { DEFAULT_LIMITS } from '../../src/episode/limits.js';
+import { systemPrompt, taskPrompt } from '../../src/episode/prompts.js';
+import { textScaffold } from '../../src/harness-text/scaffold.js';
+import { toolsScaffold } from '../../src/harness-tools/scaffold.js';
+import { loadCatalog, selectScenarios } from '../../src/scenarios/catalog.js';
+import { resolveVariant } from '../../src/scenarios/variant.js';
+import { scratchFolder } from '../scratch-folder.js';
+
+const catalog = await loadCatalog();
+const core = selectScenarios(catalog, ['core']);
+
+test('the core tier is five scenarios from eleven faults', () => {
+  expect(core.map(({ id }) => id)).toEqual([
+    'config-and-time',
+    'raid-mirror',
+    'resource-pressure',
+    'security-posture',
+    'storage',
+  ]);
+  expect(new Set(core.flatMap(({ faults }) => faults)).size).toBe(11);
+});
+
+test.each(core)('a seed and an attempt pick one variant of $id, and others pick others', (scenario) => {
+  expect(resolveVariant(scenario, 'a', 1)).toEqual(resolveVariant(scenario, 'a', 1));
+  expect(
+    new Set(
+      [resolveVariant(scenario, 'a', 1), resolveVariant(scenario, 'a', 2), resolveVariant(scenario, 'b', 1)].map(
+        ({ key }) => key,
+      ),
+    ).size,
+  ).toBe(3);
+});
+
+test.each(core)('the task of $id names each alert, with every value filled in', (scenario) => {
+  const task = taskPrompt(resolveVariant(scenario, 'a', 1), { user: 'admin', sshPort: 22 });
+  for (const { id } of scenario.faults) expect(task).toContain(`- ${id}: `);
+  expect(task).not.toMatch(/\{\{|undefined|&#/);
+});
+
+test.each([...catalog.faults.values()])(
+  "each placeholder in the runbook of $id is one of its alert's labels",
+  ({ runbook, alert }) => {
+    const placeholders = [...runbook.matchAll(/<([a-z_]+)>/g)].map(([, name]) => name);
+    expect(placeholders.filter((name) => !(name in alert.labels))).toEqual([]);
+  },
+);
+
+test('the system prompts differ only in how actions are written', () => {
+  const [text, tools] = [textScaffold, toolsScaffold].map((scaffold) =>
+    systemPrompt(scaffold, DEFAULT_LIMITS).replace(scaffold.instructions.trim(), ''),
+  );
+  expect(text).toBe(tools);
+});
+
+async function packWith(change: (text: string) => string, file = 'fault.yaml') {
+  const pack = await scratchFolder();
+  const folder = join(pack, 'faults', 'mine');
+  await cp(catalog.faults.get('fd_exhaustion').folder, folder, { recursive: true });
+  await writeFile(join(folder, file), change(await readFile(join(folder, file), 'utf8')));
+  return loadCatalog([pack]);
+}
+
+test.each(['fault.yaml', 'arm.sh', 'files/worker'])('%s saved on Windows gives the same fault', async (file) => {
+  const { faults } = await packWith((text) => `\uFEFF${text.replaceAll('\n', '\r\n')}`, file);
+  const { scripts, checks } = catalog.faults.get('fd_exhaustion');
+  expect(faults.get('mine')).toMatchObject({ scripts, checks });
+});
+
+test.each([
+  ['probe: unit', 'probe: units', /fault\.yaml:\d+: .*no probe "units"/],
+  ['descriptors: {', 'descriptor: {', /fault\.yaml:\d+: .*facts of the process probe/],
+  ['expect: { count: 0 }', 'expect: {}', /must name facts/],
+  [/kind: goal/g, 'kind: guard', /at least one check of kind goal/],
+  ['  limit:', '  path:', /fault\.yaml:\d+: values/],
+  ['caught_by: closed', 'caught_by: close', /fault\.yaml:\d+: .*must name one of the fault's checks, or a harm/],
+])('writing %s as %s is refused with the cause', async (from, to, message) => {
+  await expect(packWith((text) => text.replace(from, to))).rejects.toThrow(message);
+});
+
+test('a name that no value has is refused, and never filled with nothing', async () => {
+  const changed = await packWith((text) => text.replace('"{{service}}.service"', '"{{servce}}.service"'));
+  expect(() => resolveVariant(selectScenarios(changed, ['mine'])[0], 'a', 1)).toThrow(/mine.*servce/);
+});
