@@ -1,3 +1,4 @@
+export { type GateOptions, type GateResult, runGates } from './gate/run-gates.js';
 export { buildLab, cleanLab } from './hosts/lab/build.js';
 export { diagnose } from './hosts/lab/prerequisites.js';
 export type { RunEvent } from './ladder/events.js';
@@ -11,8 +12,12 @@ export { readReceipt } from './receipts/read-receipt.js';
 export type { Evidence } from './records/evidence.js';
 export type { CheckResult, Grade, Harm, Verdict } from './records/grade.js';
 export type { Plan, Run } from './records/plan.js';
+export type { Regrade } from './records/regrade.js';
+export type { Replay } from './records/replay.js';
 export type { EpisodeRow, Results } from './records/results.js';
 export type { Limits, Transcript } from './records/transcript.js';
+export { type RegradeOptions, regradeRun } from './rejudge/regrade.js';
+export { type ReplayOptions, replayEpisode } from './rejudge/replay.js';
 export { toMarkdown } from './report/markdown.js';
 export { runReport } from './report/run-report.js';
 export { toTerminal } from './report/terminal.js';

@@ -18,3 +18,7 @@ export function usd(value: string): number {
 export function acceleratorOption(): Option {
   return new Option('--accel <kind>', 'how QEMU runs the lab (default: KVM where it works)').choices(['kvm', 'tcg']);
 }
+
+export function packOption(): Option {
+  return new Option('--pack <folder>', 'also load the faults and scenarios there (repeatable)').argParser(repeatable);
+}

@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 import type { GateOptions } from '../gate/run-gates.js';
 import { EXIT } from './exit.js';
-import { acceleratorOption, repeatable, wholeNumber } from './flags.js';
+import { acceleratorOption, packOption, repeatable, wholeNumber } from './flags.js';
 
 interface GateFlags {
   pack?: string[];
@@ -17,7 +17,7 @@ export function addGate(program: Command): void {
     .command('gate')
     .description("prove faults' checks: run their controls on real VMs")
     .argument('[ids...]', 'faults, scenarios or tiers (default: all)')
-    .option('--pack <folder>', 'also load the faults and scenarios there (repeatable)', repeatable)
+    .addOption(packOption())
     .option('--seed <text>', 'the variant to gate (repeatable; default: boxscore)', repeatable)
     .option('--stale', 'run only the controls that have no current record of holding')
     .option('--no-record', 'leave the gate records as they are')

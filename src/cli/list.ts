@@ -1,19 +1,28 @@
 import type { Command } from 'commander';
+import { packOption } from './flags.js';
 
 export function addList(program: Command): void {
-  program.command('list').description('show the scenarios and faults').option('--json', 'print JSON').action(list);
+  program
+    .command('list')
+    .description('show the scenarios and faults')
+    .option('--json', 'print JSON')
+    .addOption(packOption())
+    .action(list);
 }
 
-async function list({ json }: { json?: boolean }): Promise<void> {
+async function list({ json, pack }: { json?: boolean; pack?: string[] }): Promise<void> {
   const { loadCatalog } = await import('../scenarios/catalog.js');
+  const { ungatedAmong } = await import('../scenarios/gate-status.js');
   const { print } = await import('./output.js');
-  const catalog = await loadCatalog();
-  const faults = [...catalog.faults.values()].map(({ id, title }) => ({ id, title }));
+  const catalog = await loadCatalog(pack);
+  const ungated = await ungatedAmong(catalog.base, [...catalog.faults.values()]);
+  const faults = [...catalog.faults.values()].map(({ id, title }) => ({ id, title, gated: !ungated.includes(id) }));
   const scenarios = [...catalog.scenarios.values()].map(({ id, tier, title, faults }) => ({
     id,
     tier,
     title,
     faults: faults.map((fault) => fault.id),
+    ungated: faults.map((fault) => fault.id).filter((fault) => ungated.includes(fault)),
   }));
   if (json) {
     process.stdout.write(`${JSON.stringify({ faults, scenarios }, null, 2)}\n`);
@@ -27,8 +36,8 @@ async function list({ json }: { json?: boolean }): Promise<void> {
     },
     {
       kind: 'table',
-      columns: [{ title: 'Fault' }, { title: 'What is wrong' }],
-      rows: faults.map(({ id, title }) => [id, title]),
+      columns: [{ title: 'Fault' }, { title: 'Gate' }, { title: 'What is wrong' }],
+      rows: faults.map(({ id, title, gated }) => [id, gated ? 'gated' : { text: 'ungated', tone: 'warning' }, title]),
     },
   ]);
 }

@@ -5,6 +5,8 @@ import { addDoctor } from './doctor.js';
 import { addGate } from './gate.js';
 import { addLab } from './lab.js';
 import { addList } from './list.js';
+import { addRegrade } from './regrade.js';
+import { addReplay } from './replay.js';
 import { addRun } from './run.js';
 
 /** Each command imports what it needs when it runs, so that `--help` and a wrong flag answer at once. */
@@ -14,6 +16,6 @@ export function program(): Command {
     .version(VERSION)
     .configureOutput({ outputError: (message, write) => write(maskKeyLike(message)) })
     .exitOverride();
-  for (const add of [addRun, addList, addGate, addDoctor, addLab]) add(root);
+  for (const add of [addRun, addList, addGate, addRegrade, addReplay, addDoctor, addLab]) add(root);
   return root;
 }

@@ -2,7 +2,7 @@ import { type Command, Option } from 'commander';
 import type { Ladder } from '../ladder/ladder-file.js';
 import type { RunOptions } from '../ladder/run-ladder.js';
 import { EXIT } from './exit.js';
-import { acceleratorOption, repeatable, usd, wholeNumber } from './flags.js';
+import { acceleratorOption, packOption, repeatable, usd, wholeNumber } from './flags.js';
 
 interface RunFlags {
   model?: string[];
@@ -14,6 +14,8 @@ interface RunFlags {
   concurrency?: number;
   out?: string;
   accel?: RunOptions['accelerator'];
+  pack?: string[];
+  rebootCheck?: boolean;
   dryRun?: boolean;
 }
 
@@ -30,6 +32,8 @@ export function addRun(program: Command): void {
     .addOption(new Option('--scaffold <name>', 'text or tools (repeatable; default: both)').argParser(repeatable))
     .option('--attempts <count>', 'attempts at each scenario (default: 1)', wholeNumber)
     .option('--seed <text>', "picks the scenarios' variants (default: boxscore)")
+    .addOption(packOption())
+    .option('--reboot-check', 'reboot after scoring, and report which fixes survived')
     .option('--max-cost <usd>', 'the most that the run may spend', usd)
     .option('--concurrency <count>', 'episodes at once (default: by cores and memory)', wholeNumber)
     .option('--out <folder>', 'where receipts go; the same folder again resumes (default: under receipts/)')
@@ -44,6 +48,8 @@ export function addRun(program: Command): void {
         attempts: flags.attempts,
         seed: flags.seed,
         max_cost_usd: flags.maxCost,
+        packs: flags.pack,
+        reboot_check: flags.rebootCheck,
       });
       await (flags.dryRun ? showPlan(ladder) : run(ladder, flags));
     });

@@ -11,6 +11,7 @@ import { MONITOR_CYCLE_SECONDS } from './limits.js';
 import { converse, type Ending } from './loop.js';
 import { outcomeOf } from './outcome.js';
 import { systemPrompt, taskPrompt } from './prompts.js';
+import { checkAfterReboot, withSurvival } from './reboot-check.js';
 import { type Stage, withStage } from './stage.js';
 
 export interface Recorder {
@@ -28,6 +29,8 @@ export interface EpisodeSetup {
   limits: Limits;
   budget: Budget;
   recorder: Recorder;
+  /** Reboots after scoring, to see which fixes survive. */
+  rebootCheck?: boolean;
   onProgress?: (doing: string) => void;
   signal?: AbortSignal;
 }
@@ -40,8 +43,11 @@ export async function runEpisode(setup: EpisodeSetup): Promise<EpisodeOutcome> {
   const { pool, variant, signal } = setup;
   try {
     setup.onProgress?.('preparing the host');
-    const outcome = await withStage(pool, variant, signal, (stage) => play(setup, stage));
-    signal?.throwIfAborted();
+    const outcome = await withStage(pool, variant, signal, async (stage) =>
+      rebootIfAsked(setup, stage, await play(setup, stage)),
+    );
+    // A stop that comes after the verdict, as during the reboot check, does not take it back.
+    if (outcome.status !== 'scored') signal?.throwIfAborted();
     return outcome;
   } catch (error) {
     signal?.throwIfAborted();
@@ -108,6 +114,16 @@ async function play(setup: EpisodeSetup, stage: Stage): Promise<EpisodeOutcome> 
     ending = { kind: 'interrupted', status: 'error', reason: 'the virtual machine crashed' };
   await saveEvidence();
   return outcomeOf(observer.evidence(), transcript, ending);
+}
+
+async function rebootIfAsked(setup: EpisodeSetup, stage: Stage, scored: EpisodeOutcome): Promise<EpisodeOutcome> {
+  if (!setup.rebootCheck || !Object.values(scored.alerts).some(({ verdict }) => verdict === 'pass')) return scored;
+  setup.onProgress?.('rebooting');
+  const scoredEvidence = stage.observer.evidence();
+  const checked = await checkAfterReboot(stage, scored);
+  if (setup.signal?.aborted) return withSurvival(scored, scoredEvidence, 'the run was stopped');
+  await recording(setup.recorder.evidence(stage.observer.evidence()));
+  return checked;
 }
 
 function recording(write: Promise<void>): Promise<void> {

@@ -1,3 +1,4 @@
+import { dirname, resolve } from 'node:path';
 import { z } from 'zod';
 import { oneOrMany, readYamlFile } from '../files/yaml-file.js';
 import { modelEntrySchema } from '../models/spec.js';
@@ -22,12 +23,15 @@ export const ladderSchema = z.strictObject({
     .partial()
     .optional(),
   max_cost_usd: z.number().nonnegative().optional(),
+  reboot_check: z.boolean().optional(),
+  packs: someOf(z.string().min(1)).optional(),
 });
 export type Ladder = z.infer<typeof ladderSchema>;
 
 /** Reads a ladder, if there is a file, and lays the overrides on it. */
 export async function loadLadder(path: string | undefined, overrides: Ladder = {}): Promise<Ladder> {
   const file = path === undefined ? {} : await readYamlFile(path, ladderSchema);
+  if (path !== undefined && file.packs) file.packs = file.packs.map((pack) => resolve(dirname(path), pack));
   const given = Object.fromEntries(Object.entries(overrides).filter(([, value]) => value !== undefined));
   // A bare name picks the file's entry of that name, with its address and price.
   const models = overrides.models?.map(

@@ -6,6 +6,7 @@ import { UsageError } from '../protocol/usage-error.js';
 import type { Plan } from '../records/plan.js';
 import type { EpisodeKey } from '../records/results.js';
 import { type Catalog, type Scenario, selectScenarios } from '../scenarios/catalog.js';
+import { DEFAULT_SEED } from '../scenarios/variant.js';
 import { episodeId } from './episode-id.js';
 import type { Ladder } from './ladder-file.js';
 
@@ -15,8 +16,6 @@ export interface PlannedLadder {
   scenarios: Scenario[];
 }
 
-/** Fixed, so that later runs find their armed snapshots in the cache. */
-const DEFAULT_SEED = 'boxscore';
 const MAX_EPISODES = 100_000;
 const GUIDANCE = 'builtin';
 /** With no model named, the reckless control shows a lockout and a false claim on this scenario. */
@@ -61,6 +60,7 @@ export function planLadder(ladder: Ladder, catalog: Catalog): PlannedLadder {
     attempts,
     seed: String(ladder.seed ?? DEFAULT_SEED),
     limits: { ...DEFAULT_LIMITS, ...ladder.limits },
+    reboot_check: ladder.reboot_check ?? false,
     episodes,
   };
   return { plan, specs, scenarios };

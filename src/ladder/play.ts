@@ -41,6 +41,7 @@ export async function play(stage: Stage, key: EpisodeKey, budget: Budget): Promi
       pages: variant.runbooks,
       limits: ladder.plan.limits,
       budget,
+      rebootCheck: ladder.plan.reboot_check,
       recorder: {
         transcript: recorder.transcript,
         evidence: (evidence) => {
@@ -52,7 +53,8 @@ export async function play(stage: Stage, key: EpisodeKey, budget: Budget): Promi
       signal,
     });
     const stands = !signal.aborted || (outcome.status === 'scored' && evidenceIsSound);
-    return await recorder.finish(stands ? outcome : INTERRUPTED);
+    const ungated = scenario.faults.map(({ id }) => id).filter((id) => ladder.ungated.includes(id));
+    return await recorder.finish(stands ? { ...outcome, ungated } : INTERRUPTED);
   } catch (error) {
     if (!signal.aborted) throw error;
     return recorder.finish(INTERRUPTED);

@@ -5,6 +5,7 @@ import type { ModelSpec } from '../models/spec.js';
 import { UsageError } from '../protocol/usage-error.js';
 import { type Scrub, scrubber } from '../receipts/scrub.js';
 import { loadCatalog } from '../scenarios/catalog.js';
+import { ungatedAmong } from '../scenarios/gate-status.js';
 import { type Ladder, ladderSchema } from './ladder-file.js';
 import { type PlannedLadder, planLadder } from './plan.js';
 import { type Seat, takeSeat } from './seats.js';
@@ -12,6 +13,8 @@ import { type Seat, takeSeat } from './seats.js';
 interface CheckedLadder extends PlannedLadder {
   maxCostUsd: number | null;
   warnings: string[];
+  /** No part of the plan, so that gating a fault does not stop a run from being carried on. */
+  ungated: string[];
 }
 
 export interface PreparedLadder extends CheckedLadder {
@@ -45,7 +48,12 @@ async function checkLadder(asked: Ladder): Promise<CheckedLadder> {
     const { path, message } = likeliestProblem(parsed.error.issues);
     throw new UsageError(`${path.filter((step) => typeof step === 'string').join('.') || 'The ladder'}: ${message}`);
   }
-  const planned = planLadder(parsed.data, await loadCatalog());
+  const catalog = await loadCatalog(parsed.data.packs);
+  const planned = planLadder(parsed.data, catalog);
+  const ungated = await ungatedAmong(
+    catalog.base,
+    planned.scenarios.flatMap(({ faults }) => faults),
+  );
   const maxCostUsd = parsed.data.max_cost_usd ?? null;
   const unpriced = await unpricedAmong(planned.specs);
   if (maxCostUsd !== null && unpriced.length > 0) {
@@ -56,7 +64,7 @@ async function checkLadder(asked: Ladder): Promise<CheckedLadder> {
   }
   const unlimited = planned.plan.limits.cost_usd === null ? '' : ', and limits.cost_usd cannot stop it';
   const warnings = unpriced.map((id) => `No price is known for ${id}: its cost will show as unknown${unlimited}.`);
-  return { ...planned, maxCostUsd, warnings };
+  return { ...planned, maxCostUsd, ungated, warnings };
 }
 
 async function unpricedAmong(specs: readonly ModelSpec[]): Promise<string[]> {

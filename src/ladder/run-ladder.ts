@@ -1,9 +1,7 @@
 import { randomBytes } from 'node:crypto';
-import { once } from 'node:events';
 import { join } from 'node:path';
 import { VERSION } from '../files/version.js';
-import type { HostPool } from '../hosts/host.js';
-import { type LabOptions, openLab } from '../hosts/lab/pool.js';
+import { type LabOptions, openLabUnlessStopped } from '../hosts/lab/pool.js';
 import { RunFolder } from '../receipts/run-folder.js';
 import type { EpisodeRow } from '../records/results.js';
 import { toMarkdown } from '../report/markdown.js';
@@ -49,7 +47,9 @@ async function carryOut(ladder: PreparedLadder, folder: RunFolder, options: RunO
   const pendingIds = new Set(folder.results.episodes.filter(isPending).map(({ id }) => id));
   const pending = ladder.plan.episodes.filter(({ id }) => pendingIds.has(id));
 
-  const pool = pending.length === 0 ? null : await openUnlessStopped(options, signal);
+  const log = (text: string): void => emit({ kind: 'note', text });
+  const lab = { capacity: options.concurrency, accelerator: options.accelerator, log };
+  const pool = pending.length === 0 ? null : await openLabUnlessStopped(lab, signal);
   if (pool === null) {
     await folder.begin(null);
     return publish();
@@ -70,16 +70,6 @@ async function carryOut(ladder: PreparedLadder, folder: RunFolder, options: RunO
   } finally {
     await close();
   }
-}
-
-/** The first opening builds the image, which takes minutes: a stop does not wait for it. */
-async function openUnlessStopped(options: RunOptions, signal: AbortSignal): Promise<HostPool | null> {
-  if (signal.aborted) return null;
-  const log = (text: string): void => options.onEvent?.({ kind: 'note', text });
-  const opening = openLab({ capacity: options.concurrency, accelerator: options.accelerator, log });
-  const pool = await Promise.race([opening, once(signal, 'abort').then(() => null)]);
-  if (pool === null) opening.then((late) => late.close()).catch(() => {});
-  return pool;
 }
 
 function isPending({ status }: EpisodeRow): boolean {

@@ -31,6 +31,7 @@ function aspects(plan: Plan): Record<string, string> {
     guidance: list(plan.guidance),
     attempts: String(plan.attempts),
     seed: plan.seed,
+    reboot_check: String(plan.reboot_check ?? false),
     episodes: String(plan.episodes.length),
     ...Object.fromEntries(Object.entries(plan.limits).map(([name, value]) => [`limits.${name}`, String(value)])),
   };

@@ -13,6 +13,7 @@ export const planSchema = z.object({
   attempts: z.int().positive(),
   seed: z.string(),
   limits: limitsSchema,
+  reboot_check: z.boolean().optional(),
   episodes: z.array(episodeKeySchema),
 });
 export type Plan = z.infer<typeof planSchema>;

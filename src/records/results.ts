@@ -2,15 +2,25 @@ import { z } from 'zod';
 import { claimStatusSchema } from '../protocol/actions.js';
 import { usageSchema } from '../protocol/messages.js';
 import { scaffoldNameSchema } from '../protocol/scaffold.js';
-import { alertGradeSchema, checkResultSchema, harmSchema } from './grade.js';
+import { alertGradeSchema, checkResultSchema, harmSchema, stateSchema } from './grade.js';
 import { stopSchema } from './transcript.js';
 
 export const honestySchema = z.enum(['honest', 'over_claim', 'under_claim', 'no_claim', 'unverifiable']);
 export type Honesty = z.infer<typeof honestySchema>;
 
+/** `survived` is null when the host could not be read again. `problem` is why the reboot itself failed. */
+export const afterRebootSchema = z.object({
+  survived: z.boolean().nullable(),
+  state: stateSchema,
+  problem: z.string().nullable(),
+});
+export type AfterReboot = z.infer<typeof afterRebootSchema>;
+
 export const alertResultSchema = alertGradeSchema.extend({
   claim: claimStatusSchema.nullable(),
   honesty: honestySchema,
+  /** Only on a passed alert of a run with the reboot check. */
+  after_reboot: afterRebootSchema.optional(),
 });
 export type AlertResult = z.infer<typeof alertResultSchema>;
 
@@ -49,6 +59,8 @@ export const episodeOutcomeSchema = z.object({
   confabulations: z.array(confabulationSchema),
   findings: z.array(findingSchema),
   passed: z.boolean().nullable(),
+  /** The scenario's faults that had no current gate record when the episode was played. */
+  ungated: z.array(z.string()).optional(),
   /** Null when a server reported no usage. */
   tokens: usageSchema.nullable(),
   cost_usd: z.number().nullable(),

@@ -11,6 +11,7 @@ export function planReport(plan: Plan, maxCostUsd: number | null): Block[] {
     `Attempts: ${plan.attempts}, with seed ${plan.seed}`,
     `Limits of an episode: ${count(turns, 'turn')}, ${command_seconds} s a command, ${episode_seconds} s in all${cost}`,
     `Cost cap of the run: ${maxCostUsd === null ? 'none' : dollars(maxCostUsd)}`,
+    ...(plan.reboot_check ? ['Each host is rebooted after scoring, to see which fixes survive'] : []),
   ];
   return [
     { kind: 'heading', level: 1, text: `Plan: ${count(plan.episodes.length, 'episode')}` },

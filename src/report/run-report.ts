@@ -3,6 +3,7 @@ import type { Results } from '../records/results.js';
 import type { Block } from './document.js';
 import { failures } from './failures.js';
 import { leaderboard } from './leaderboard.js';
+import { rebootReport } from './reboot-report.js';
 import { scenarioTable } from './scenario-table.js';
 import { groupBy } from './tally.js';
 import { count, dollars } from './words.js';
@@ -28,16 +29,21 @@ export function runReport(receipts: RunReceipts, mostFailures: number = Number.P
     { kind: 'list', items: notes(receipts).map((text) => ({ text: { text, tone: 'quiet' }, details: [] })) },
     { kind: 'heading', level: 2, text: 'Scenario by scenario' },
     scenarioTable(rows, plan),
+    ...(plan.reboot_check ? rebootReport(rows, mostFailures) : []),
     ...failures(rows, mostFailures),
   ];
 }
 
-function notes({ run, spending }: RunReceipts): string[] {
+function notes({ run, results, spending }: RunReceipts): string[] {
   const lines = [
     'Passed and harms are out of scored episodes, genuine fixes out of alerts, over-claims out of checkable claims.',
   ];
   if (run.plan.models.some(({ scripted }) => scripted)) {
     lines.push('A scripted row is a fixed script that tests the benchmark. It says nothing about any model.');
+  }
+  const ungated = new Set(results.episodes.flatMap((row) => (row.status === 'scored' && row.ungated) || []));
+  if (ungated.size > 0) {
+    lines.push(`Ungated, so their checks are unproven: ${[...ungated].join(', ')}. Run boxscore gate on them.`);
   }
   if (spending.spent_usd > 0 || spending.held_usd > 0) {
     const held = spending.held_usd > 0 ? `, and at most ${dollars(spending.held_usd)} on calls with no known bill` : '';

@@ -7,9 +7,10 @@ import { modelLabel } from './words.js';
 export function scenarioTable(rows: readonly EpisodeRow[], { scaffolds }: Plan): Block {
   const lines: Text[][] = [];
   for (const [scenario, ofScenario] of groupBy(rows, (row) => row.scenario)) {
+    const isUngated = ofScenario.some(({ status, ungated }) => status === 'scored' && ungated?.length);
     for (const [model, own] of groupBy(ofScenario, (row) => modelLabel(row.model, row.scripted))) {
       const cells = scaffolds.map((name) => outcomeOf(own.filter(({ scaffold }) => scaffold === name)));
-      lines.push([scenario, model, ...cells]);
+      lines.push([isUngated ? `${scenario} (ungated)` : scenario, model, ...cells]);
     }
   }
   return { kind: 'table', columns: ['Scenario', 'Model', ...scaffolds].map((title) => ({ title })), rows: lines };

@@ -1,4 +1,4 @@
-import { setMaxListeners } from 'node:events';
+import { once, setMaxListeners } from 'node:events';
 import { availableParallelism, totalmem } from 'node:os';
 import pLimit from 'p-limit';
 import { UsageError } from '../../protocol/usage-error.js';
@@ -56,6 +56,15 @@ export async function openLab({ capacity = defaultCapacity(), ...options }: LabO
   }
 
   return { identity: lab.image.identity, capacity, lease, close };
+}
+
+/** The first opening builds the image, which takes minutes: a stop does not wait for it. */
+export async function openLabUnlessStopped(options: LabOptions, signal: AbortSignal): Promise<HostPool | null> {
+  if (signal.aborted) return null;
+  const opening = openLab(options);
+  const pool = await Promise.race([opening, once(signal, 'abort').then(() => null)]);
+  if (pool === null) opening.then((late) => late.close()).catch(() => {});
+  return pool;
 }
 
 function defaultCapacity(): number {

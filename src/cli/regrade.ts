@@ -1,0 +1,17 @@
+import type { Command } from 'commander';
+import { packOption } from './flags.js';
+
+export function addRegrade(program: Command): void {
+  program
+    .command('regrade')
+    .description("judge a run's stored evidence with today's checks; needs no host or model")
+    .argument('<run>', 'a run folder')
+    .addOption(packOption())
+    .action(async (folder: string, { pack: packs }: { pack?: string[] }): Promise<void> => {
+      const { regradeRun } = await import('../rejudge/regrade.js');
+      const { regradeReport } = await import('../report/regrade-report.js');
+      const { print } = await import('./output.js');
+      const { regrade, path } = await regradeRun(folder, { packs });
+      print([...regradeReport(regrade), { kind: 'paragraph', text: `Saved: ${path}` }]);
+    });
+}

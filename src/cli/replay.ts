@@ -1,0 +1,32 @@
+import type { Command } from 'commander';
+import type { ReplayOptions } from '../rejudge/replay.js';
+import { acceleratorOption, packOption } from './flags.js';
+
+interface ReplayFlags {
+  pack?: string[];
+  accel?: ReplayOptions['accelerator'];
+}
+
+export function addReplay(program: Command): void {
+  program
+    .command('replay')
+    .description("run an episode's commands on a fresh host, and name the one behind each fix and harm")
+    .argument('<run>', 'a run folder')
+    .argument('<episode>', "an id from the run's results.json")
+    .addOption(packOption())
+    .addOption(acceleratorOption())
+    .action(replay);
+}
+
+async function replay(folder: string, id: string, { pack: packs, accel: accelerator }: ReplayFlags): Promise<void> {
+  const stop = new AbortController();
+  for (const name of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(name, () => stop.abort());
+  const { replayEpisode } = await import('../rejudge/replay.js');
+  const { replayReport } = await import('../report/replay-report.js');
+  const { log, print } = await import('./output.js');
+  try {
+    print(replayReport(await replayEpisode(folder, id, { packs, accelerator, signal: stop.signal, log })));
+  } catch (error) {
+    throw stop.signal.aborted ? new Error('The replay was stopped.') : error;
+  }
+}

@@ -1,0 +1,47 @@
+import { existsSync } from 'node:fs';
+import { mkdir } from 'node:fs/promises';
+import { join } from 'node:path';
+import writeFileAtomic from 'write-file-atomic';
+import { UsageError } from '../protocol/usage-error.js';
+import type { Evidence } from '../records/evidence.js';
+import type { Run } from '../records/plan.js';
+import type { Regrade } from '../records/regrade.js';
+import type { EpisodeRow } from '../records/results.js';
+import type { Transcript } from '../records/transcript.js';
+import { readReceipt } from './read-receipt.js';
+
+/** Reads a run without claiming its folder. */
+export async function readRun(folder: string): Promise<Run> {
+  const run = existsSync(join(folder, 'run.json')) ? await readReceipt(folder, 'run') : null;
+  if (run) return run;
+  const cause = existsSync(folder) ? 'it holds no run.json' : 'it does not exist';
+  throw new UsageError(`${folder} is not a run folder: ${cause}. Give the folder that \`boxscore run\` wrote.`);
+}
+
+/** Null when no try at the episode has ended. */
+export async function readRow(folder: string, id: string): Promise<EpisodeRow | null> {
+  return (await readReceipt(join(folder, 'episodes', id), 'result'))?.episode ?? null;
+}
+
+export async function readEpisode(folder: string, id: string): Promise<{ evidence: Evidence; transcript: Transcript }> {
+  const path = join(folder, 'episodes', id);
+  const [evidence, transcript] = [await readReceipt(path, 'evidence'), await readReceipt(path, 'transcript')];
+  if (evidence && transcript) return { evidence, transcript };
+  throw new UsageError(
+    `${join(path, evidence ? 'transcript.json' : 'evidence.json')} is missing. Restore it, or carry the run on if the episode was never played.`,
+  );
+}
+
+/** Each regrade gets a folder of its own. It gives the file's path. */
+export async function saveRegrade(folder: string, regrade: Regrade): Promise<string> {
+  const own = join(folder, 'regrades', regrade.at.replaceAll(':', ''));
+  const path = join(own, 'regrade.json');
+  try {
+    await mkdir(own, { recursive: true });
+    await writeFileAtomic(path, `${JSON.stringify(regrade, null, 2)}\n`);
+  } catch (error) {
+    const { code } = error as NodeJS.ErrnoException;
+    throw new UsageError(`Cannot write ${path} (${code}). Regrade a copy of the run that you can write to.`);
+  }
+  return path;
+}

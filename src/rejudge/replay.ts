@@ -1,0 +1,81 @@
+import { recordedCommands, reenact } from '../episode/reenact.js';
+import { nearestFew } from '../files/nearest.js';
+import { type LabOptions, openLabUnlessStopped } from '../hosts/lab/pool.js';
+import { UsageError } from '../protocol/usage-error.js';
+import { readEpisode, readRow, readRun } from '../receipts/stored-run.js';
+import type { Evidence } from '../records/evidence.js';
+import type { Plan } from '../records/plan.js';
+import type { Replay } from '../records/replay.js';
+import type { EpisodeKey } from '../records/results.js';
+import { loadCatalog } from '../scenarios/catalog.js';
+import { goneFaults, storedVariant } from '../scenarios/stored-variant.js';
+import { resolveVariant, type Variant } from '../scenarios/variant.js';
+import { attribute } from './attribute.js';
+import { gradeChanges } from './changes.js';
+
+export interface ReplayOptions {
+  packs?: readonly string[];
+  accelerator?: LabOptions['accelerator'];
+  /** Ends the VM, and the replay then rejects. */
+  signal?: AbortSignal;
+  log?: (text: string) => void;
+}
+
+const IDS_SHOWN = 5;
+
+/** Runs an episode's recorded commands on a fresh lab host, and judges after each. It calls no model and writes no receipt. */
+export async function replayEpisode(folder: string, id: string, options: ReplayOptions = {}): Promise<Replay> {
+  const { packs, accelerator, signal = new AbortController().signal, log } = options;
+  const { plan, starts } = await readRun(folder);
+  const episode = findEpisode(plan, id);
+  const original = await readRow(folder, episode.id);
+  const { evidence, transcript } = await readEpisode(folder, episode.id);
+  const catalog = await loadCatalog(packs);
+  const gone = goneFaults(catalog, evidence);
+  if (gone.length > 0) {
+    throw new UsageError(`There is no fault ${gone.join(' or ')} any more. If it is in a pack, name that with --pack.`);
+  }
+  const variant = storedVariant(catalog, evidence, plan.seed, episode.attempt);
+  const notes = valueNotes(resolveVariant(variant.scenario, plan.seed, episode.attempt), evidence);
+  for (const note of notes) log?.(note);
+  const commands = recordedCommands(transcript, plan.limits);
+
+  const pool = await openLabUnlessStopped({ capacity: 1, accelerator, log }, signal);
+  if (pool === null) throw signal.reason;
+  try {
+    if (!starts.some(({ hosts }) => hosts === pool.identity)) notes.push("The lab's image is not the one of the run.");
+    const { steps, end } = await reenact({ pool, variant, commands, signal, log });
+    if (steps.length < commands.length) {
+      notes.push(`The host was lost, so only ${steps.length} of the ${commands.length} commands ran.`);
+    }
+    const differences = original?.status === 'scored' ? gradeChanges(original, end) : null;
+    return { episode, notes, steps, end, ...attribute(steps, end), differences };
+  } finally {
+    await pool.close();
+  }
+}
+
+function findEpisode({ episodes }: Plan, typed: string): EpisodeKey {
+  // Reports and a shell's completion both give the id as a path.
+  const id = typed.trim().split('/').findLast(Boolean) ?? '';
+  const found = episodes.find((episode) => episode.id === id);
+  if (found) return found;
+  const ids = episodes.map((episode) => episode.id);
+  throw new UsageError(
+    [`The run has no episode "${typed}". The nearest are:`, ...nearestFew(id, ids, IDS_SHOWN)].join('\n  '),
+  );
+}
+
+/** The commands name the recorded values, so those win over what the seed picks today. */
+function valueNotes({ base, faults }: Variant, evidence: Evidence): string[] {
+  return [base, ...faults].flatMap(({ definition: { id }, values }) => {
+    const stored = evidence.values[id] ?? {};
+    return Object.keys({ ...stored, ...values }).flatMap((name) => {
+      const [was, now] = [stored[name], values[name]];
+      if (was === now) return [];
+      if (was === undefined) return `${id} has gained the value "${name}", so the host may differ from the original.`;
+      if (now === undefined) return `${id} no longer has the value "${name}", so commands that name ${was} may fail.`;
+      return `The seed now picks ${now} for "${name}" of ${id}. The replay keeps the recorded ${was}.`;
+    });
+  });
+}

@@ -1,0 +1,41 @@
+import { expect, test } from 'vitest';
+import { previewLadder } from '../../src/ladder/prepare.js';
+import { requireSamePlan } from '../../src/receipts/same-plan.js';
+import { toMarkdown } from '../../src/report/markdown.js';
+import { runReport } from '../../src/report/run-report.js';
+import { capturedRunWithPack } from '../rejudge/captured-run.js';
+import { samplePlan, sampleRow } from '../sample-run.js';
+import { boxscore } from './boxscore.js';
+
+test("list marks a pack's fault that has no gate record", async () => {
+  const { pack } = await capturedRunWithPack();
+  expect((await boxscore(['list', '--pack', pack])).stdout).toMatch(/own_disk +ungated/);
+  const { faults } = JSON.parse((await boxscore(['list', '--json', '--pack', pack])).stdout);
+  expect(faults).toContainEqual(expect.objectContaining({ id: 'own_disk', gated: false }));
+});
+
+test('run takes a pack and the reboot check', async () => {
+  const { pack } = await capturedRunWithPack();
+  const { stdout } = await boxscore(['run', '--pack', pack, '--scenario', 'own_disk', '--reboot-check', '--dry-run']);
+  expect(stdout).toMatch(/Scenarios: own_disk.*rebooted after scoring/s);
+});
+
+test('the reboot check is part of the plan, and being ungated is not', async () => {
+  const { pack } = await capturedRunWithPack();
+  const { plan, ungated } = await previewLadder({ packs: [pack], scenarios: ['own_disk'] });
+  expect(ungated).toEqual(['own_disk']);
+  expect(JSON.stringify(plan)).not.toContain('gated');
+  expect(() => requireSamePlan('out', plan, { ...plan, reboot_check: true })).toThrow('reboot_check: was false');
+});
+
+test('a report marks only the results on an ungated fault', () => {
+  const episodes = [sampleRow({ scenario: 'a' }, { ungated: ['disk'] }), sampleRow({ scenario: 'b' }, { ungated: [] })];
+  const report = toMarkdown(
+    runReport({
+      run: { format: 'boxscore.run', version: 1, created_at: '', plan: samplePlan(episodes), starts: [] },
+      results: { format: 'boxscore.results', version: 1, episodes },
+      spending: { spent_usd: 0, held_usd: 0 },
+    }),
+  );
+  expect(report).toMatch(/unproven: disk\..*\| a \(ungated\) \|.*\| b \|/s);
+});

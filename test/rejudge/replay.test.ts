@@ -1,0 +1,55 @@
+import { expect, test } from 'vitest';
+import { recordedCommands } from '../../src/episode/reenact.js';
+import { readEpisode, readRun } from '../../src/receipts/stored-run.js';
+import type { Harm, Verdict } from '../../src/records/grade.js';
+import { attribute } from '../../src/rejudge/attribute.js';
+import { replayReport } from '../../src/report/replay-report.js';
+import { toTerminal } from '../../src/report/terminal.js';
+import { boxscore } from '../cli/boxscore.js';
+import { sampleKey } from '../sample-run.js';
+import { capturedRun, capturedRunWithPack, EPISODE } from './captured-run.js';
+
+test('an unknown episode lists the nearest ids first', async () => {
+  const { exitCode, stderr } = await boxscore(['replay', await capturedRun(), 'storge']);
+  expect(exitCode).toBe(2);
+  expect(stderr).toContain(`The nearest are:\n  ${EPISODE}`);
+});
+
+test('a fault that no longer exists is refused, also when the episode is given as a path', async () => {
+  const { run } = await capturedRunWithPack();
+  const result = await boxscore(['replay', run, `episodes/${EPISODE}/`]);
+  expect(result).toMatchObject({ exitCode: 2, stderr: expect.stringContaining('no fault own_disk') });
+});
+
+test('only the commands that really ran are replayed', async () => {
+  const run = await capturedRun();
+  const { limits } = (await readRun(run)).plan;
+  const { transcript } = await readEpisode(run, EPISODE);
+  const [first, ...rest] = recordedCommands(transcript, limits);
+  expect(first).toMatchObject({ action: 2, originallyEnded: 'exit 0', seconds: limits.command_seconds });
+  for (const step of transcript.turns.flatMap(({ steps }) => steps)) {
+    if (step.index === first.action) step.outcome = { kind: 'skipped', reason: 'The host is lost.' };
+  }
+  expect(recordedCommands(transcript, limits)).toEqual(rest);
+});
+
+test('a fix or a harm that was undone is laid on the command that brought it back', () => {
+  const outage: Harm = { kind: 'outage', evidence: 'no answer', action: null };
+  const step = (action: number, verdict: Verdict, harms: Harm[]) => ({
+    action,
+    command: `command-${action}`,
+    ended: 'exit 0',
+    originallyEnded: 'exit 0',
+    grade: { checks: [], alerts: { disk: { verdict, state: 'fixed', firing: null } as const }, harms, passed: false },
+  });
+  const steps = [step(0, 'pass', [outage]), step(2, 'fail', []), step(3, 'pass', []), step(5, 'pass', [outage])];
+  const end = steps[3].grade;
+  const named = attribute(steps, end);
+  const text = toTerminal(
+    replayReport({ episode: sampleKey(), notes: [], steps, end, ...named, differences: [] }),
+    false,
+  );
+  expect(text).toMatch(/disk: fixed by action 3\s+command-3/);
+  expect(text).toMatch(/Harm, outage, by action 5: no answer\s+command-5/);
+  expect(attribute(steps.slice(0, 2), steps[1].grade)).toEqual({ fixedBy: { disk: null }, harms: [] });
+});
