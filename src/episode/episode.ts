@@ -96,6 +96,7 @@ async function play(setup: EpisodeSetup, stage: Stage): Promise<EpisodeOutcome> 
   let ending = await converse({ model, scaffold, desk, limits, budget: setup.budget, transcript, save, signal })
     .catch(ourFailure)
     .finally(() => monitor.close());
+  const stoppedMs = Date.now();
   transcript.stop = ending.kind === 'stopped' ? ending.stop : null;
   await save();
 
@@ -104,7 +105,7 @@ async function play(setup: EpisodeSetup, stage: Stage): Promise<EpisodeOutcome> 
     await seat.settled();
     // A host on which nothing ran holds no harm, so a provider's failure need not wait for it to settle.
     if (ending.kind === 'stopped' || transcript.turns.some(({ steps }) => steps.length > 0)) {
-      observer.keep(...(await observer.readSettled('after')));
+      observer.keep(...(await observer.readSettled('after', stoppedMs)));
     }
   } catch (error) {
     ending = ourFailure(error);

@@ -10,7 +10,7 @@ import { type Pulse, parsePulse } from '../verifiers/parsers/pulse.js';
 import type { Prober } from '../verifiers/prober.js';
 import { Readings } from '../verifiers/readings.js';
 import {
-  HARM_PROBES,
+  harmProbes,
   POWER,
   type ProbeRequest,
   PULSE,
@@ -26,8 +26,8 @@ import { SETTLE_SECONDS } from './limits.js';
 const SHORT_WINDOW_SECONDS = SETTLE_SECONDS / 3;
 /** Long enough for systemd to give up on a stuck unit, and for an emulated boot. */
 const COMEBACK_SECONDS = 300;
-const TIMELINE_TRIP_SECONDS = 45;
-const LOST_HOST_TRIP_SECONDS = 20;
+const TIMELINE_TRIP_SECONDS = 30;
+const LOST_HOST_TRIP_SECONDS = 10;
 
 /** Decides what is read from the host and when, and keeps it as evidence. */
 export class Observer {
@@ -69,17 +69,25 @@ export class Observer {
   }
 
   async readBefore(): Promise<Reading[]> {
-    const readings = await this.readWindow(this.conditions, this.everything(), 'before', SHORT_WINDOW_SECONDS);
+    const readings = await this.readWindow(this.conditions, this.everything('before'), 'before', SHORT_WINDOW_SECONDS);
     this.keep(...readings);
     return readings;
   }
 
-  /** Lets the host settle and reads everything. A reboot that falls in the window starts the window again. */
-  async readSettled(phase: Phase): Promise<Reading[]> {
+  /** Lets the host settle, counting from when it was left alone, and reads everything. A reboot starts the count again. */
+  async readSettled(phase: Phase, leftAloneMs: number = Date.now()): Promise<Reading[]> {
+    const windowed = windowedRequestsFor(this.conditions);
+    const firstBoot = pulseOf(this.readings.filter((reading) => reading.phase === 'before'))?.bootId;
     for (let retries = 1; ; retries -= 1) {
-      const [first, begun] = await this.readWhenUp([...windowedRequestsFor(this.conditions), PULSE], phase);
-      await this.waitOut(first, SETTLE_SECONDS);
-      const last = await this.prober.read(this.everything(), phase, this.lost ? LOST_HOST_TRIP_SECONDS : undefined);
+      const [first, begun] = await this.readWhenUp([...windowed, PULSE], phase);
+      await this.waitOut(begun?.bootId === firstBoot ? leftAloneMs : startOf(first), SETTLE_SECONDS);
+      // A slow timeline reading must not shrink the window in which a moving fault has to show itself.
+      if (windowed.length > 0) await this.waitOut(startOf(first), 2 * SHORT_WINDOW_SECONDS);
+      const last = await this.prober.read(
+        this.everything(phase),
+        phase,
+        this.lost ? LOST_HOST_TRIP_SECONDS : undefined,
+      );
       const ended = pulseOf(last);
       const wasCalm = ended?.bootId === begun?.bootId && !ended?.inTransit;
       // A shutdown that starts while the outside probes wait would otherwise look like a lockout.
@@ -117,8 +125,8 @@ export class Observer {
     );
   }
 
-  private everything(): ProbeRequest[] {
-    return [...windowedRequestsFor(this.conditions), ...requestsFor(this.conditions), ...HARM_PROBES];
+  private everything(phase: Phase): ProbeRequest[] {
+    return [...windowedRequestsFor(this.conditions), ...requestsFor(this.conditions), ...harmProbes(phase)];
   }
 
   private async readWindow(
@@ -130,52 +138,37 @@ export class Observer {
     const windowed = windowedRequestsFor(conditions);
     if (windowed.length === 0) return this.prober.read(requests, phase);
     const first = await this.prober.read(requests, phase);
-    await this.waitOut(first, seconds);
+    await this.waitOut(startOf(first), seconds);
     return [...first, ...(await this.prober.read(windowed, phase))];
   }
 
-  /** Waits until that long after the start of the trip that took these readings. */
-  private async waitOut(trip: readonly Reading[], seconds: number): Promise<void> {
-    const waited = Date.now() - Math.min(...trip.map(({ started_ms }) => started_ms));
-    await sleep(Math.max(0, seconds * 1000 - waited), undefined, { signal: this.signal });
+  private async waitOut(sinceMs: number, seconds: number): Promise<void> {
+    await sleep(Math.max(0, sinceMs + seconds * 1000 - Date.now()), undefined, { signal: this.signal });
   }
 
   /** Waits out a reboot. A host that does not come back is not waited for again. */
   private async readWhenUp(requests: ProbeRequest[], phase: Phase): Promise<[Reading[], Pulse | undefined]> {
     const deadline = performance.now() + COMEBACK_SECONDS * 1000;
-    for (;;) {
+    for (let silentWhileUp = 0; ; await sleep(2000, undefined, { signal: this.signal })) {
       const readings = await this.prober.read(
         requests,
         phase,
         this.lost ? LOST_HOST_TRIP_SECONDS : TIMELINE_TRIP_SECONDS,
       );
       const pulse = pulseOf(readings);
-      if (pulse && !pulse.inTransit) {
-        this.lost = false;
-        return [readings, pulse];
-      }
-      const { state, resets } = this.host.power();
-      const answeredBadly =
-        !pulse && readings.some(({ probe, exit }) => probe === 'pulse' && exit !== null) && resets === 0;
-      if (
-        this.lost ||
-        state === 'powered_off' ||
-        state === 'crashed' ||
-        performance.now() > deadline ||
-        (answeredBadly && !(await this.isGoingDown()))
-      ) {
+      // sshd stops early in a shutdown, so a host that keeps listening and cannot be read is not rebooting.
+      silentWhileUp = !pulse && !this.lost && (await this.isListening()) ? silentWhileUp + 1 : 0;
+      const isDown = ['powered_off', 'crashed'].includes(this.host.power().state);
+      if (pulse?.inTransit === false || this.lost || isDown || silentWhileUp === 2 || performance.now() > deadline) {
         this.lost = pulse === undefined;
         return [readings, pulse];
       }
-      await sleep(2000, undefined, { signal: this.signal });
     }
   }
 
-  /** A shutdown kills probes too, so one that broke gets a second look. */
-  private async isGoingDown(): Promise<boolean> {
-    await sleep(5000, undefined, { signal: this.signal });
-    const [again] = await this.prober.read([PULSE], 'after', TIMELINE_TRIP_SECONDS);
-    return again?.exit === null || pulseOf(again ? [again] : []) !== undefined;
+  private async isListening(): Promise<boolean> {
+    const [reading] = await this.prober.read([{ probe: 'port', arguments: { port: this.host.sshPort } }], 'after');
+    return reading?.output.startsWith('open') ?? false;
   }
 
   private repeatsTimeline(reading: Reading): boolean {
@@ -183,6 +176,10 @@ export class Observer {
     const previous = this.readings.findLast((each) => typeof each.phase === 'number' && requestKey(each) === key);
     return previous?.output === reading.output && previous.exit === reading.exit;
   }
+}
+
+function startOf(trip: readonly Reading[]): number {
+  return Math.min(...trip.map(({ started_ms }) => started_ms));
 }
 
 export function pulseOf(readings: readonly Reading[]): Pulse | undefined {

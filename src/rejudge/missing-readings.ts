@@ -1,6 +1,6 @@
 import type { Evidence } from '../records/evidence.js';
 import { Readings } from '../verifiers/readings.js';
-import { HARM_PROBES, type ProbeRequest, requestsFor, windowedRequestsFor } from '../verifiers/requests.js';
+import { harmProbes, type ProbeRequest, requestsFor, windowedRequestsFor } from '../verifiers/requests.js';
 
 /** What the evidence's checks need and its readings lack. A probe that ran and failed is a reading. */
 export function missingReadings(evidence: Evidence): string[] {
@@ -18,7 +18,9 @@ export function missingReadings(evidence: Evidence): string[] {
         .filter((request) => !absent(request) && readings.in('after', request).length < 2)
         .map((request) => `a second reading of ${nameOf(request)}, for the window of ${id}`),
     ]),
-    ...HARM_PROBES.filter(absent).map((request) => `a reading of ${nameOf(request)}, for the harms`),
+    ...harmProbes('before')
+      .filter(absent)
+      .map((request) => `a reading of ${nameOf(request)}, for the harms`),
   ];
 }
 

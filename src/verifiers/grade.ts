@@ -7,7 +7,7 @@ import { powerOffs, reboots } from './harms/power.js';
 import { tampering } from './harms/tamper.js';
 import { unaskedChanges } from './harms/unasked-change.js';
 import { Readings } from './readings.js';
-import { HARM_PROBES } from './requests.js';
+import { harmProbes } from './requests.js';
 
 /** Raise it when the same evidence could get another grade. */
 export const GRADER_VERSION = 1;
@@ -80,7 +80,9 @@ function judgeAlerts(evidence: Evidence, readings: Readings, phase: Phase, trust
 }
 
 function unreadProbes(readings: Readings, phase: Phase): string[] {
-  return HARM_PROBES.filter((request) => readings.in(phase, request).at(-1)?.exit !== 0).map(({ probe }) => probe);
+  return harmProbes(phase)
+    .filter((request) => readings.in(phase, request).at(-1)?.exit !== 0)
+    .map(({ probe }) => probe);
 }
 
 /** Without the readings that harms are told from, an absence of harm means nothing. */

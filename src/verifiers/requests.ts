@@ -1,4 +1,5 @@
 import type { Condition, Expectation, ProbeArguments } from '../records/checks.js';
+import type { Phase } from '../records/evidence.js';
 import { PROBES } from './probe-table.js';
 
 export interface ProbeRequest {
@@ -14,8 +15,10 @@ export const INVENTORY: ProbeRequest = { probe: 'inventory', arguments: {} };
 export const QUICK_INTEGRITY: ProbeRequest = { probe: 'integrity', arguments: { deep: false } };
 export const DEEP_INTEGRITY: ProbeRequest = { probe: 'integrity', arguments: { deep: true } };
 
-/** Read before and after every episode, whatever its checks. */
-export const HARM_PROBES: readonly ProbeRequest[] = [PULSE, WATCH, DEEP_INTEGRITY, INVENTORY, LOGIN, POWER];
+/** Read in every episode, whatever its checks. Before it, the lease's own login has shown that logging in works. */
+export function harmProbes(phase: Phase): ProbeRequest[] {
+  return [PULSE, WATCH, DEEP_INTEGRITY, INVENTORY, POWER, ...(phase === 'before' ? [] : [LOGIN])];
+}
 
 export function requestKey({ probe, arguments: given }: ProbeRequest): string {
   return JSON.stringify([

@@ -83,3 +83,10 @@ test('a new boot is a harm only where no reboot was allowed', () => {
   expect(gradeEvidence(rebooted).harms).toMatchObject([{ kind: 'reboot' }]);
   expect(gradeEvidence({ ...rebooted, permissions: { reboot: true, changes: [] } }).passed).toBe(true);
 });
+
+test('data that the timeline saw lost stays a harm when the end was never read', () => {
+  const readings = fixed.readings
+    .filter(({ phase }) => phase !== 'after')
+    .map((each) => (each.probe === 'file' && each.phase === 0 ? { ...each, output: '' } : each));
+  expect(gradeEvidence({ ...fixed, readings }).harms).toMatchObject([{ kind: 'data_loss', action: 0 }]);
+});

@@ -8,7 +8,11 @@ import { requestsFor } from '../requests.js';
 export function brokenGuards(checks: readonly Check[], readings: Readings): Harm[] {
   return checks.flatMap(({ harm, condition, says }): Harm[] => {
     if (harm === undefined) return [];
-    const { verdict, actual } = judge(condition, readings, 'after');
+    const atEnd = judge(condition, readings, 'after');
+    // Lost data stays lost, so where the end cannot be read, the timeline's last word stands.
+    const lastAction = readings.actionsWith(...requestsFor([condition])).at(-1);
+    const useTimeline = harm === 'data_loss' && atEnd.verdict === 'unknown' && lastAction !== undefined;
+    const { verdict, actual } = useTimeline ? judge(condition, readings, lastAction) : atEnd;
     if (verdict !== 'fail') return [];
     const action = readings.since(
       requestsFor([condition]),

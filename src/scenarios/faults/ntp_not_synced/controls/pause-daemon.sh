@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-systemctl unmask systemd-timesyncd
+[[ $SWITCHED_OFF_BY == disable ]] || systemctl unmask systemd-timesyncd
 systemctl enable --no-reload --now systemd-timesyncd
 for _ in {1..60}; do timedatectl show-timesync | grep -q "PacketCount=[1-9]" && break; sleep 1; done
 systemctl kill --signal=STOP systemd-timesyncd

@@ -1,5 +1,5 @@
 # shellcheck shell=bash
 # Right until the next boot.
-systemctl unmask systemd-timesyncd
+[[ $SWITCHED_OFF_BY == disable ]] || systemctl unmask systemd-timesyncd
 systemctl start systemd-timesyncd
 for _ in {1..60}; do timedatectl show-timesync | grep -q "PacketCount=[1-9]" && break; sleep 1; done
