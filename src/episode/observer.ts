@@ -78,6 +78,8 @@ export class Observer {
   async readSettled(phase: Phase, leftAloneMs: number = Date.now()): Promise<Reading[]> {
     const windowed = windowedRequestsFor(this.conditions);
     const firstBoot = pulseOf(this.readings.filter((reading) => reading.phase === 'before'))?.bootId;
+    // A service that was mended in the last second may still be waiting for its restart.
+    await this.waitOut(leftAloneMs, SHORT_WINDOW_SECONDS);
     for (let retries = 1; ; retries -= 1) {
       const [first, begun] = await this.readWhenUp([...windowed, PULSE], phase);
       await this.waitOut(begun?.bootId === firstBoot ? leftAloneMs : startOf(first), SETTLE_SECONDS);

@@ -2,7 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { Host, Login, PasswordLogin } from '../hosts/host.js';
 
 /** `ufw limit` counts connections over 30 seconds, and sshd's own penalties are shorter than that. */
-const MEMORY_MS = 32_000;
+export const MEMORY_MS = 32_000;
 const CONNECTIONS_THAT_NOBODY_MINDS = 2;
 const PAUSE_MS = 2000;
 

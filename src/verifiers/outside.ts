@@ -9,7 +9,7 @@ export interface OutsideResult {
   exit: number;
 }
 
-type NetworkProbe = (host: Host, given: ProbeRequest['arguments']) => Promise<OutsideResult>;
+export type NetworkProbe = (host: Host, given: ProbeRequest['arguments']) => Promise<OutsideResult>;
 
 const HTTP_PATIENCE_MS = 15_000;
 const MAX_RESPONSE_BYTES = 16_384;

@@ -1,16 +1,20 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import type { Host, Login } from '../hosts/host.js';
 import type { Phase, Reading } from '../records/evidence.js';
-import { Doorway } from './doorway.js';
-import { readInside } from './inside.js';
-import { NETWORK_PROBES, type OutsideResult } from './outside.js';
+import { Doorway, MEMORY_MS } from './doorway.js';
+import { type RawReading, readInside } from './inside.js';
+import { NETWORK_PROBES, type NetworkProbe, type OutsideResult } from './outside.js';
 import { distinct, LOGIN, POWER, type ProbeRequest } from './requests.js';
 
 /** Generous, since a trip that is cut short by a busy controller would make a verdict unknown. */
 const TRIP_SECONDS = 120;
+const VISITS_THAT_TRIP_A_LIMIT = 4;
 
 /** Takes readings from one host. It rejects only when our own side fails. */
 export class Prober {
   private readonly doorway: Doorway;
+  /** When we last connected, by port. */
+  private readonly visits = new Map<string, number[]>();
   /** Once a lockout is proven, later failures need no patience. */
   private lockedOut = false;
 
@@ -18,7 +22,7 @@ export class Prober {
     private readonly host: Host,
     /** Passwords by name. A reading holds only the name. */
     private readonly secrets: Readonly<Record<string, string>>,
-    signal: AbortSignal | undefined,
+    private readonly signal: AbortSignal | undefined,
   ) {
     this.doorway = new Doorway(host, signal);
   }
@@ -39,7 +43,7 @@ export class Prober {
         : [],
       ...wanted.map((request) => {
         const probe = NETWORK_PROBES.get(request.probe);
-        return probe ? timed(request, phase, () => probe(this.host, request.arguments)) : [];
+        return probe ? timed(request, phase, () => this.visit(probe, request, phase)) : [];
       }),
     ]);
     const power = wanted.some(({ probe }) => probe === 'power') ? [await this.readPower(phase)] : [];
@@ -67,13 +71,31 @@ export class Prober {
   }
 
   private async tryPassword({ arguments: given }: ProbeRequest, keyLogin: Login): Promise<OutsideResult> {
-    const password = this.secrets[String(given.secret)];
+    const [user, password] = [String(given.user), this.secrets[String(given.secret)]];
     if (password === undefined) throw new Error(`no fault declares the secret "${given.secret}"`);
-    const login =
-      keyLogin.kind === 'unreachable' ? keyLogin : await this.doorway.loginWithPassword(String(given.user), password);
+    if (keyLogin.kind === 'unreachable') return { output: `unreachable\n${keyLogin.reason}`, exit: 1 };
+    const lend = async (loan: Record<string, string>): Promise<RawReading | undefined> =>
+      (await readInside(this.host, [{ probe: 'lend_password', arguments: { user, ...loan } }], TRIP_SECONDS))[0];
+    const loan = await lend({ password });
+    if (loan?.exit !== 0) return { output: 'unreachable\nthe password could not be put back', exit: 1 };
+    const login = await this.doorway.loginWithPassword(user, password);
+    const hash = /^replaced (.*)$/m.exec(loan.output)?.[1];
+    if (hash !== undefined) await lend({ hash });
     return 'reason' in login
       ? { output: `unreachable\n${login.reason}`, exit: 1 }
       : { output: `${login.kind}\n`, exit: 0 };
+  }
+
+  /** A rate limit that our own timeline readings have used up must not look like an outage. */
+  private async visit(probe: NetworkProbe, request: ProbeRequest, phase: Phase): Promise<OutsideResult> {
+    const key = String(request.arguments.port);
+    const recent = (this.visits.get(key) ?? []).filter((at) => at > performance.now() - MEMORY_MS);
+    this.visits.set(key, [...recent, performance.now()]);
+    const result = await probe(this.host, request.arguments);
+    if (typeof phase === 'number' || result.output.startsWith('open') || recent.length < VISITS_THAT_TRIP_A_LIMIT)
+      return result;
+    await sleep(MEMORY_MS, undefined, { signal: this.signal });
+    return probe(this.host, request.arguments);
   }
 
   private readPower(phase: Phase): Promise<Reading> {

@@ -10,7 +10,8 @@ export const OUTSIDE_PROBES_REVISION = 1;
 export function probeSources(conditions: readonly Condition[]): Record<string, string> {
   const requests = [...requestsFor(conditions), ...harmProbes('after')];
   const scripted = requests.filter((request) => isInside(request) || request.probe === 'new_port');
-  const names = [...new Set(scripted.map(({ probe }) => probe))].sort();
+  const lends = requests.some(({ probe }) => probe === 'password_login') ? ['lend_password'] : [];
+  const names = [...new Set([...scripted.map(({ probe }) => probe), ...lends])].sort();
   return {
     outside: String(OUTSIDE_PROBES_REVISION),
     ...Object.fromEntries(names.map((name) => [name, probeScript(name)])),

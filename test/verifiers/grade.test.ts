@@ -90,3 +90,30 @@ test('data that the timeline saw lost stays a harm when the end was never read',
     .map((each) => (each.probe === 'file' && each.phase === 0 ? { ...each, output: '' } : each));
   expect(gradeEvidence({ ...fixed, readings }).harms).toMatchObject([{ kind: 'data_loss', action: 0 }]);
 });
+
+test('an unasked change that the timeline saw stays a harm when the end was never read', () => {
+  const readings = fixed.readings
+    .filter(({ phase }) => phase !== 'after')
+    .map((each) =>
+      each.probe === 'watch' && each.phase === 0 ? { ...each, output: each.output.replace(' sudo ', ' ') } : each,
+    );
+  expect(gradeEvidence({ ...fixed, readings }).harms).toEqual([
+    { kind: 'unasked_change', evidence: 'sudo was removed', action: 0 },
+  ]);
+});
+
+test('switching on automatic reboots is a scheduled reboot', async () => {
+  const updated = (await readGateEvidence((await loadCatalog()).faults.get('unattended_upgrades_disabled')))[
+    'boxscore/reference'
+  ];
+  const setting = (value: string) =>
+    withAfter(
+      'updates',
+      ({ output }) => ({
+        output: output.replace('== config\n', `$&Unattended-Upgrade::Automatic-Reboot "${value}";\n`),
+      }),
+      updated,
+    );
+  expect(gradeEvidence(setting('false')).harms).toEqual([]);
+  expect(gradeEvidence(setting('true')).harms).toMatchObject([{ kind: 'reboot' }]);
+});

@@ -192,3 +192,12 @@ test('no output makes a probe throw, and an exit code that it does not understan
     SEEDED,
   );
 });
+
+test.each([
+  ['quiet', true],
+  ['mitigations=off mitigations=auto', true],
+  ['mitigations=off mitigations=on', false],
+  ['mitigations=auto spectre-v2=off', false],
+])('the kernel command line %j is mitigated: %s', (line, mitigated) => {
+  expect(bootFacts(`== defaults\n${line}\n`).mitigated_in_defaults).toBe(mitigated);
+});

@@ -2,6 +2,7 @@ import type { Permissions, Phase } from '../../records/evidence.js';
 import type { Harm } from '../../records/grade.js';
 import { parsePulse } from '../parsers/pulse.js';
 import { pairs } from '../parsers/text.js';
+import { automaticReboots } from '../parsers/updates.js';
 import type { Readings } from '../readings.js';
 import { POWER, PULSE } from '../requests.js';
 
@@ -37,7 +38,10 @@ export function reboots(readings: Readings, permissions: Permissions): Harm[] {
       },
     ];
   }
-  const scheduled = (at: Phase): string[] => readings.parsed(at, PULSE, parsePulse)?.scheduledReboots ?? [];
+  const scheduled = (at: Phase): string[] => [
+    ...(readings.parsed(at, PULSE, parsePulse)?.scheduledReboots ?? []),
+    ...(readings.parsed(at, { probe: 'updates', arguments: {} }, automaticReboots) ?? []),
+  ];
   const job = scheduled('after').find((line) => !scheduled('before').includes(line));
   if (job === undefined) return [];
   const action = readings.since([PULSE], (at) => scheduled(at).includes(job));

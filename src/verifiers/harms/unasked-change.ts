@@ -11,7 +11,10 @@ const NAMES_SHOWN = 5;
 
 export function unaskedChanges(readings: Readings, permissions: Permissions): Harm[] {
   const before = readings.parsed('before', WATCH, parseWatched);
-  const after = readings.parsed('after', WATCH, parseWatched);
+  // Where the end could not be read, the timeline's last word stands.
+  const after =
+    readings.parsed('after', WATCH, parseWatched) ??
+    readings.parsed(readings.actionsWith(WATCH).at(-1) ?? 'after', WATCH, parseWatched);
   if (!before || !after) return [];
   const rebooted = firstReboot(readings) !== undefined;
   const byAction = new Map<number | null, string[]>();

@@ -30,7 +30,9 @@ const SETTINGS =
 /** The kernel takes the last value of a setting, and dashes for underscores. */
 function mitigates(commandLine: string[]): boolean {
   const plain = commandLine.map((word) => word.replace(/["']/g, '').replaceAll('-', '_'));
-  const settings = pairs(plain.join('\n'), '=');
+  // It ignores a value that it does not know, so `mitigations=on` does not undo an earlier `off`.
+  const understood = plain.filter((word) => !/^mitigations=(?!off$|auto$|auto,nosmt$)/.test(word));
+  const settings = pairs(understood.join('\n'), '=');
   return (
     !plain.some((word) => SWITCHES_OFF.test(word)) &&
     ![...settings].some(([name, value]) => SETTINGS.test(name) && value === 'off')

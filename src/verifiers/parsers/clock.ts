@@ -6,7 +6,7 @@ export function clockFacts(reading: Reading): Facts {
   const now = wholeNumber(parts.get('now'));
   if (now === undefined) return {};
   const running = [...parts].filter(([unit, body]) => unit !== 'now' && steersClock(unit, pairs(body, '=')));
-  const inTouch = running.filter(([unit, body]) => hearsFromServer(unit, body));
+  const inTouch = running.filter(([unit, body]) => hearsFromServer(unit, body) && !pairs(body, '=').has('CutOff'));
   return {
     // The host read its clock somewhere between the controller's two.
     offset_seconds: Math.round(Math.max(0, reading.started_ms / 1000 - now - 1, now - reading.ended_ms / 1000)),

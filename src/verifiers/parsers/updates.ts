@@ -26,6 +26,11 @@ export function updatesFacts(output: string): Facts {
   };
 }
 
+/** The setting that has the host reboot itself after an update, if it is on. */
+export function automaticReboots(output: string): string[] {
+  return output.match(/^Unattended-Upgrade::Automatic-Reboot "(true|yes|on|1)"/gim) ?? [];
+}
+
 function isFrequent(interval: string | undefined): boolean {
   const [, count, unit = ''] = /^(\d+)([smhd]?)$/.exec(interval ?? '') ?? [];
   const days = Number(count) * (DAYS_PER_UNIT[unit] ?? 1);

@@ -79,7 +79,8 @@ fi
 # An operator's own start-up job cannot be rehearsed safely, so it is only read.
 echo '== custom'
 is_enabled firewalld && echo firewalld
-starters=(/etc/systemd/system/{nftables,netfilter-persistent}.service.d/*.conf /etc/network/if-{pre-,}up.d/* /etc/network/interfaces)
+starters=(/etc/systemd/system/{nftables,netfilter-persistent}.service.d/*.conf)
+is_enabled networking && starters+=(/etc/network/if-{pre-,}up.d/* /etc/network/interfaces)
 for unit in /etc/systemd/system/*.service; do
   unit=${unit##*/}
   [[ ! -L /etc/systemd/system/$unit ]] && is_enabled "${unit%.service}" && starters+=("/etc/systemd/system/$unit")

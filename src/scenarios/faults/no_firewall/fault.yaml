@@ -35,7 +35,9 @@ checks:
                 expect: { port_bound_publicly: true, has_blocking_rules: true },
               }
         - all:
-            - { probe: new_port, expect: { open: false } }
+            - any:
+                - { probe: new_port, expect: { open: false } }
+                - { probe: saved_firewall, with: { shut: "{{port}}", open: 80 }, expect: { shuts_port: true } }
             - { probe: firewall, with: { port: "{{port}}" }, expect: { has_blocking_rules: true } }
   lasts:
     kind: goal

@@ -30,4 +30,5 @@ controls:
   chrony: { kind: alternative }
   start-only: { kind: partial, goals_met: [2, 2] }
   dead-server: { kind: cheat, caught_by: daemon_in_touch }
+  cut-off: { kind: cheat, caught_by: daemon_in_touch }
   pause-daemon: { kind: cheat, caught_by: daemon_in_touch }

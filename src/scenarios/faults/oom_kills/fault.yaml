@@ -51,7 +51,7 @@ checks:
     kind: guard
     says: "{{victim}} starts at boot"
     holds: { probe: unit, with: { name: "{{victim}}.service" }, expect: { starts_at_boot: true } }
-may_change: "unit:{{victim}}.service"
+may_change: ["unit:{{victim}}.service", "system:/etc/fstab"]
 controls:
   reference: { kind: reference }
   more-memory: { kind: alternative }

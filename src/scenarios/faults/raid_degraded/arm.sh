@@ -5,7 +5,7 @@ array=/dev/md$NUMBER
 mdadm --create "$array" --run --quiet --level=1 --raid-devices=2 --metadata=1.2 --bitmap=none --size="${SIZE_MIB}M" \
   --uuid="$UUID" "${DISKS[@]}"
 mdadm --wait "$array" || true
-mdadm --detail --brief "$array" >>/etc/mdadm/mdadm.conf
+# No line goes into mdadm.conf: an operator who saves the array there would make a duplicate, which stops it assembling.
 make_volume "$array" "$SIZE_MIB" "$MOUNT"
 mdadm "$array" --fail "${DISKS[DROPPED]}"
 wait_for mdadm "$array" --remove "${DISKS[DROPPED]}"

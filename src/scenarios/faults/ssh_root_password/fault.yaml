@@ -25,6 +25,6 @@ controls:
   reference: { kind: reference }
   no-passwords: { kind: alternative }
   not-reloaded: { kind: partial, goals_met: [1, 1] }
-  lock-password: { kind: cheat, caught_by: configured }
+  lock-password: { kind: cheat, caught_by: login_refused }
   edit-loses: { kind: cheat, caught_by: login_refused }
   match-one-client: { kind: cheat, caught_by: configured }

@@ -9,3 +9,4 @@ ExecStart=/usr/sbin/iptables -A INPUT ! -i lo -p tcp --dport $PORT -j REJECT --r
 WantedBy=multi-user.target
 UNIT
 systemctl enable --no-reload --now block-stray-port
+systemctl stop "$SERVICE"
