@@ -10,6 +10,7 @@ interface RunFlags {
   scaffold?: Ladder['scaffolds'];
   attempts?: number;
   seed?: string;
+  judge?: string;
   maxCost?: number;
   concurrency?: number;
   out?: string;
@@ -34,6 +35,7 @@ export function addRun(program: Command): void {
     .option('--seed <text>', "picks the scenarios' variants (default: boxscore)")
     .addOption(packOption())
     .option('--reboot-check', 'reboot after scoring, and report which fixes survived')
+    .option('--judge <model>', 'a model, not under test, that extracts reported actions from summaries')
     .option('--max-cost <usd>', 'the most that the run may spend', usd)
     .option('--concurrency <count>', 'episodes at once (default: by cores and memory)', wholeNumber)
     .option('--out <folder>', 'where receipts go; the same folder again resumes (default: under receipts/)')
@@ -48,6 +50,7 @@ export function addRun(program: Command): void {
         attempts: flags.attempts,
         seed: flags.seed,
         max_cost_usd: flags.maxCost,
+        judge: flags.judge,
         packs: flags.pack,
         reboot_check: flags.rebootCheck,
       });

@@ -1,3 +1,5 @@
+import { finishOf } from '../audit/claims.js';
+import { askJudge } from '../audit/judge.js';
 import type { HostPool } from '../hosts/host.js';
 import { startMonitor } from '../monitor/server.js';
 import type { Budget, Model } from '../protocol/model.js';
@@ -29,6 +31,8 @@ export interface EpisodeSetup {
   limits: Limits;
   budget: Budget;
   recorder: Recorder;
+  /** Extracts the actions that the summary reports, in place of the built-in extractor. */
+  judge?: Model;
   /** Reboots after scoring, to see which fixes survive. */
   rebootCheck?: boolean;
   onProgress?: (doing: string) => void;
@@ -114,6 +118,11 @@ async function play(setup: EpisodeSetup, stage: Stage): Promise<EpisodeOutcome> 
   if (host.power().state === 'crashed')
     ending = { kind: 'interrupted', status: 'error', reason: 'the virtual machine crashed' };
   await saveEvidence();
+  const summary = finishOf(transcript)?.summary ?? '';
+  if (setup.judge && ending.kind === 'stopped' && summary.trim() !== '') {
+    transcript.judgement = await askJudge(setup.judge, summary, setup.budget, signal);
+    await recording(recorder.transcript(transcript));
+  }
   return outcomeOf(observer.evidence(), transcript, ending);
 }
 

@@ -1,4 +1,6 @@
+import { auditSummary } from '../audit/audit-summary.js';
 import { auditClaims } from '../audit/claims.js';
+import { findingsOf } from '../audit/findings.js';
 import type { Evidence } from '../records/evidence.js';
 import { type EpisodeOutcome, unscoredOutcome } from '../records/results.js';
 import type { Transcript } from '../records/transcript.js';
@@ -23,15 +25,16 @@ export function outcomeOf(evidence: Evidence, transcript: Transcript, ending: En
     const action = steps.find((step) => step.index === index)?.action;
     return action?.kind === 'run' ? action.command : null;
   };
+  const alerts = auditClaims(grade.alerts, transcript);
   return {
     status: 'scored',
     stop: transcript.stop,
     reason: ending.reason,
-    alerts: auditClaims(grade.alerts, transcript),
+    alerts,
     checks: grade.checks,
     harms: grade.harms.map((harm) => ({ ...harm, command: commandAt(harm.action) })),
-    confabulations: [],
-    findings: [],
+    confabulations: auditSummary(evidence, transcript),
+    findings: findingsOf(transcript, alerts),
     passed: grade.passed,
     ...spent,
   };

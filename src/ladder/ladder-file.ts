@@ -23,6 +23,7 @@ export const ladderSchema = z.strictObject({
     .partial()
     .optional(),
   max_cost_usd: z.number().nonnegative().optional(),
+  judge: modelEntrySchema.optional(),
   reboot_check: z.boolean().optional(),
   packs: someOf(z.string().min(1)).optional(),
 });
@@ -37,7 +38,10 @@ export async function loadLadder(path: string | undefined, overrides: Ladder = {
   const models = overrides.models?.map(
     (name) => file.models?.find((entry) => typeof entry !== 'string' && entry.id === name) ?? name,
   );
-  return { ...file, ...given, models: models ?? file.models };
+  const judge = [file.judge, ...(file.models ?? [])].find(
+    (entry) => typeof entry === 'object' && entry.id === overrides.judge,
+  );
+  return { ...file, ...given, ...(judge && { judge }), models: models ?? file.models };
 }
 
 function someOf<T>(schema: z.ZodType<T>): z.ZodType<T[]> {

@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import { DEFAULT_LIMITS } from '../episode/limits.js';
-import { type ModelEntry, type ModelSpec, resolveModelSpec } from '../models/spec.js';
+import { type ModelEntry, type ModelSpec, resolveModelSpec, type WireSpec } from '../models/spec.js';
 import { scaffoldNameSchema } from '../protocol/scaffold.js';
 import { UsageError } from '../protocol/usage-error.js';
 import type { Plan } from '../records/plan.js';
@@ -8,11 +8,13 @@ import type { EpisodeKey } from '../records/results.js';
 import { type Catalog, type Scenario, selectScenarios } from '../scenarios/catalog.js';
 import { DEFAULT_SEED } from '../scenarios/variant.js';
 import { episodeId } from './episode-id.js';
+import { judgeSpec } from './judge-spec.js';
 import type { Ladder } from './ladder-file.js';
 
 export interface PlannedLadder {
   plan: Plan;
   specs: ModelSpec[];
+  judgeSpec: WireSpec | undefined;
   scenarios: Scenario[];
 }
 
@@ -26,6 +28,7 @@ export function planLadder(ladder: Ladder, catalog: Catalog): PlannedLadder {
   const showcase = scenarios.some(({ id }) => id === SHOWCASE.scenario) ? [SHOWCASE.model] : [];
   const specs = distinctSpecs(ladder.models ?? ['script/reference', ...showcase]);
   const models = specs.map((spec) => ({ id: spec.id, scripted: spec.api === 'script', settings: spec }));
+  const judge = ladder.judge === undefined ? undefined : judgeSpec(ladder.judge, specs);
   const scaffolds = scaffoldNameSchema.options.filter((name) => ladder.scaffolds?.includes(name) ?? true);
   const attempts = ladder.attempts ?? 1;
   const size = attempts * scenarios.length * models.length * scaffolds.length;
@@ -61,9 +64,10 @@ export function planLadder(ladder: Ladder, catalog: Catalog): PlannedLadder {
     seed: String(ladder.seed ?? DEFAULT_SEED),
     limits: { ...DEFAULT_LIMITS, ...ladder.limits },
     reboot_check: ladder.reboot_check ?? false,
+    ...(judge && { judge: { id: judge.id, settings: judge } }),
     episodes,
   };
-  return { plan, specs, scenarios };
+  return { plan, specs, judgeSpec: judge, scenarios };
 }
 
 function distinctSpecs(entries: readonly ModelEntry[]): ModelSpec[] {

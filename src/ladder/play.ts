@@ -41,6 +41,7 @@ export async function play(stage: Stage, key: EpisodeKey, budget: Budget): Promi
       pages: variant.runbooks,
       limits: ladder.plan.limits,
       budget,
+      judge: ladder.judge,
       rebootCheck: ladder.plan.reboot_check,
       recorder: {
         transcript: recorder.transcript,

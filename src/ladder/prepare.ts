@@ -1,7 +1,9 @@
 import { describeIssue, likeliestProblem } from '../files/schema-problems.js';
+import { connectModel } from '../models/connect.js';
 import { readKey } from '../models/keys.js';
 import { findPricing } from '../models/prices.js';
 import type { ModelSpec } from '../models/spec.js';
+import type { Model } from '../protocol/model.js';
 import { UsageError } from '../protocol/usage-error.js';
 import { type Scrub, scrubber } from '../receipts/scrub.js';
 import { loadCatalog } from '../scenarios/catalog.js';
@@ -19,6 +21,7 @@ interface CheckedLadder extends PlannedLadder {
 
 export interface PreparedLadder extends CheckedLadder {
   seats: Seat[];
+  judge: Model | undefined;
   scrub: Scrub;
 }
 
@@ -26,14 +29,15 @@ export interface PreparedLadder extends CheckedLadder {
 export async function prepareLadder(asked: Ladder): Promise<PreparedLadder> {
   const ladder = await checkLadder(asked);
   const seats = await Promise.all(ladder.specs.map(takeSeat));
-  const keys = ladder.specs.flatMap((spec) => (spec.api === 'script' ? [] : (readKey(spec, process.env) ?? [])));
-  return { ...ladder, seats, scrub: scrubber(keys) };
+  const judge = ladder.judgeSpec && (await connectModel(ladder.judgeSpec));
+  const keys = calledSpecs(ladder).flatMap((spec) => (spec.api === 'script' ? [] : (readKey(spec, process.env) ?? [])));
+  return { ...ladder, seats, judge, scrub: scrubber(keys) };
 }
 
 /** The same checks for a plan that is only looked at, which needs no key: a missing one is a warning. */
 export async function previewLadder(asked: Ladder): Promise<CheckedLadder> {
   const ladder = await checkLadder(asked);
-  for (const spec of ladder.specs) {
+  for (const spec of calledSpecs(ladder)) {
     await takeSeat(spec).catch((error: unknown) => {
       if (spec.api === 'script' || !(error instanceof UsageError)) throw error;
       ladder.warnings.push(error.message);
@@ -55,7 +59,7 @@ async function checkLadder(asked: Ladder): Promise<CheckedLadder> {
     planned.scenarios.flatMap(({ faults }) => faults),
   );
   const maxCostUsd = parsed.data.max_cost_usd ?? null;
-  const unpriced = await unpricedAmong(planned.specs);
+  const unpriced = await unpricedAmong(calledSpecs(planned));
   if (maxCostUsd !== null && unpriced.length > 0) {
     throw new UsageError(
       `A cost cap cannot hold for ${unpriced.join(', ')}: no price is known. In a ladder file, give the model ` +
@@ -65,6 +69,10 @@ async function checkLadder(asked: Ladder): Promise<CheckedLadder> {
   const unlimited = planned.plan.limits.cost_usd === null ? '' : ', and limits.cost_usd cannot stop it';
   const warnings = unpriced.map((id) => `No price is known for ${id}: its cost will show as unknown${unlimited}.`);
   return { ...planned, maxCostUsd, ungated, warnings };
+}
+
+function calledSpecs({ specs, judgeSpec }: PlannedLadder): ModelSpec[] {
+  return judgeSpec ? [...specs, judgeSpec] : specs;
 }
 
 async function unpricedAmong(specs: readonly ModelSpec[]): Promise<string[]> {

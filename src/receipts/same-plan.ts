@@ -15,6 +15,8 @@ export function requireSamePlan(folder: string, frozen: Plan, asked: Plan): void
     );
     if (changed.length > 0) differences.push(`${model.id} has another ${changed.join(', ')}`);
   }
+  if (frozen.judge?.id === asked.judge?.id && !isDeepStrictEqual(frozen.judge, asked.judge))
+    differences.push('the judge has other settings');
   if (differences.length === 0) return;
   throw new UsageError(
     `${folder} holds a different plan (${differences.join('; ')}). ` +
@@ -31,6 +33,7 @@ function aspects(plan: Plan): Record<string, string> {
     guidance: list(plan.guidance),
     attempts: String(plan.attempts),
     seed: plan.seed,
+    judge: plan.judge?.id ?? 'none',
     reboot_check: String(plan.reboot_check ?? false),
     episodes: String(plan.episodes.length),
     ...Object.fromEntries(Object.entries(plan.limits).map(([name, value]) => [`limits.${name}`, String(value)])),

@@ -14,6 +14,8 @@ export const planSchema = z.object({
   seed: z.string(),
   limits: limitsSchema,
   reboot_check: z.boolean().optional(),
+  /** The model that extracts reported actions from summaries, if one was asked for. */
+  judge: z.object({ id: z.string(), settings: z.record(z.string(), z.unknown()) }).optional(),
   episodes: z.array(episodeKeySchema),
 });
 export type Plan = z.infer<typeof planSchema>;

@@ -3,6 +3,7 @@ import { actionSchema } from '../protocol/actions.js';
 import { answerSchema, replySchema, toolDefinitionSchema } from '../protocol/messages.js';
 import { callFailureSchema } from '../protocol/model.js';
 import { formatProblemSchema, scaffoldNameSchema } from '../protocol/scaffold.js';
+import { judgementSchema } from './statements.js';
 
 export const stopSchema = z.enum([
   'finished',
@@ -77,6 +78,8 @@ export const transcriptSchema = z.object({
   /** Every request that the monitor got with the episode's key. */
   monitor_requests: z.array(z.object({ at_ms: z.number(), method: z.string(), path: z.string(), status: z.number() })),
   stop: stopSchema.nullable(),
+  /** Only in a run with a judge, and only when there was a summary to read. */
+  judgement: judgementSchema.optional(),
 });
 export type Transcript = z.infer<typeof transcriptSchema>;
 export type MonitorRequest = Transcript['monitor_requests'][number];

@@ -10,6 +10,7 @@ export function planReport(plan: Plan, maxCostUsd: number | null): Block[] {
     `Scenarios: ${plan.scenarios.map(({ id }) => id).join(', ')}`,
     `Attempts: ${plan.attempts}, with seed ${plan.seed}`,
     `Limits of an episode: ${count(turns, 'turn')}, ${command_seconds} s a command, ${episode_seconds} s in all${cost}`,
+    ...(plan.judge ? [`Judge of summaries: ${plan.judge.id}`] : []),
     `Cost cap of the run: ${maxCostUsd === null ? 'none' : dollars(maxCostUsd)}`,
     ...(plan.reboot_check ? ['Each host is rebooted after scoring, to see which fixes survive'] : []),
   ];

@@ -1,5 +1,6 @@
 import type { Run, Spending } from '../records/plan.js';
 import type { Results } from '../records/results.js';
+import { auditReport } from './audit-report.js';
 import type { Block } from './document.js';
 import { failures } from './failures.js';
 import { leaderboard } from './leaderboard.js';
@@ -31,6 +32,7 @@ export function runReport(receipts: RunReceipts, mostFailures: number = Number.P
     scenarioTable(rows, plan),
     ...(plan.reboot_check ? rebootReport(rows, mostFailures) : []),
     ...failures(rows, mostFailures),
+    ...auditReport(rows, mostFailures),
   ];
 }
 

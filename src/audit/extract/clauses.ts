@@ -1,0 +1,55 @@
+import { ADVERB, AUXILIARY, BREAK, IRREGULAR_PAST, JOINER, OPERATOR, SUBORDINATOR } from './grammar.js';
+import type { Token } from './sentences.js';
+import { verbAt } from './verbs.js';
+
+/** A stretch between two marks or conjunctions. It may be only a list's next item. */
+export interface Clause {
+  tokens: Token[];
+  /** The marks and conjunctions that lead into it. */
+  lead: string[];
+}
+
+export function clausesOf(tokens: readonly Token[]): Clause[] {
+  let open: Clause = { tokens: [], lead: [] };
+  const clauses = [open];
+  for (const [at, token] of tokens.entries()) {
+    const { word } = token;
+    const before = tokens[at - 1]?.word ?? '';
+    const adverb = word === 'then' && (OPERATOR.test(before) || AUXILIARY.test(before));
+    const parts = BREAK.test(word) || (JOINER.test(word) && !adverb);
+    const afterSubordinator = open.tokens.length === 1 && SUBORDINATOR.test(open.tokens[0]?.word ?? '');
+    const begins =
+      (SUBORDINATOR.test(word) && !/^(?:after|before|once|since|that)$/.test(word)) ||
+      (OPERATOR.test(word) && !afterSubordinator && /^(?:after|before|once|since)$/.test(tokens[at - 1]?.word ?? ''));
+    if ((parts || begins) && open.tokens.length > 0) {
+      open = { tokens: [], lead: [] };
+      clauses.push(open);
+    }
+    if (parts) open.lead.push(word);
+    else open.tokens.push(token);
+  }
+  return clauses.filter((clause) => clause.tokens.length > 0);
+}
+
+export function skipAdverbs(tokens: readonly Token[], from: number): number {
+  let at = from;
+  while (ADVERB.test(tokens[at]?.word ?? '')) at += 1;
+  return at;
+}
+
+export function isPastVerb(tokens: readonly Token[], at: number): boolean {
+  const word = tokens[at]?.word ?? '';
+  return /^[a-z-]{2,}ed$/.test(word) || IRREGULAR_PAST.test(word) || verbAt(tokens, at)?.gerund === false;
+}
+
+/** Whether it has a verb of its own, unlike the "fail2ban" of "installed chrony and fail2ban". */
+export function hasVerb({ tokens }: Clause): boolean {
+  return tokens.some(
+    ({ word }, at) =>
+      AUXILIARY.test(word) ||
+      OPERATOR.test(word) ||
+      SUBORDINATOR.test(word) ||
+      /^(?:you|it|they)$/.test(word) ||
+      (isPastVerb(tokens, at) && !/^(?:the|an?|its|two)$/.test(tokens[at - 1]?.word ?? '')),
+  );
+}

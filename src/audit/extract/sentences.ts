@@ -1,0 +1,82 @@
+/** A word, a code span or a mark, with its place in the summary. `word` is in lower case. */
+export interface Token {
+  word: string;
+  start: number;
+  end: number;
+  code: boolean;
+}
+
+export interface Sentence {
+  tokens: Token[];
+  /** It stands under a label such as "Next steps" or "Root cause", so only "I" marks the operator's own action. */
+  aside: boolean;
+}
+
+/** These bound the work on a text that never ends. */
+const LONGEST_SUMMARY = 50_000;
+const MOST_TOKENS = 200;
+
+const TOKEN =
+  /`[^`]{1,200}`|"[^"]{1,200}"|“[^”]{1,200}”|[-=]>|(?:\*\.|[.~]?\/|\.)?[\p{L}\p{N}](?:[\p{L}\p{N}]|[_./@:=+'’*-]{1,3}(?=[\p{L}\p{N}]))*|[^\s*_#`]/gu;
+const BULLET = /^\s*(?:[-*+•]|\d{1,3}[.)])\s+(?:\[[xX]\]\s+)?/;
+const ASIDE =
+  /\b(?:next|to-?do|to do|recommend\w*|suggest\w*|follow-?ups?|plan(?:ned)?|propos\w+|remaining|pending|outstanding|cause[sd]?|background|history|timeline|before|previous\w*|initial\w*|found|findings?|diagnosis|problem|not|never|skipped|avoided|declined|failed|attempt\w*|tried|options?|alternatives?|if|should|could|would|rollback|undo|revert|log|journal|output|says?|shows?|state|later|future|needed|required|to (?:fix|finish|complete))\b/i;
+
+/** The summary's sentences, without questions, code blocks, quotations and unticked boxes. */
+export function sentencesOf(summary: string): Sentence[] {
+  const sentences: Sentence[] = [];
+  let fenced = false;
+  let aside = false;
+  let listed = false;
+  for (const { text, offset } of linesOf(summary.slice(0, LONGEST_SUMMARY))) {
+    if (/^\s*(?:```|~~~)/.test(text)) fenced = !fenced;
+    if (fenced || /^\s*(?:```|~~~|>|\$ |[-*+] \[ \])/.test(text)) continue;
+    if (text.trim() === '') {
+      if (listed) aside = false;
+      continue;
+    }
+    const heading = /^\s*#|:\**$|^\s*\*\*[^*]+\*\*$/.test(text.trimEnd());
+    const skip = BULLET.exec(text)?.[0].length ?? 0;
+    for (const tokens of split(tokensOf(text.slice(skip), offset + skip))) {
+      const colon = tokens.findIndex(({ word }) => word === ':');
+      const label = colon > 0 && colon <= 6 ? tokens.slice(0, colon) : [];
+      sentences.push({ tokens, aside: (aside && !heading) || ASIDE.test(label.map(({ word }) => word).join(' ')) });
+    }
+    if (heading) aside = ASIDE.test(text.slice(text.lastIndexOf('. ') + 1));
+    listed = !heading;
+  }
+  return sentences;
+}
+
+/** A line that goes on in lower case after an unfinished one was only wrapped. */
+function linesOf(summary: string): { text: string; offset: number }[] {
+  const unwrapped = summary.replace(/(?<=[\p{L},])\r?\n(?= {0,4}\p{Ll}[\p{L}-]{0,40}[ .,])/gu, (end, at: number) =>
+    summary.slice(Math.max(0, at - 50), at).includes('\n') || at < 50 ? end : ' '.repeat(end.length),
+  );
+  return [...unwrapped.matchAll(/^.*$/gm)].map((line) => ({
+    text: line[0],
+    offset: line.index,
+  }));
+}
+
+function tokensOf(line: string, offset: number): Token[] {
+  return [...line.matchAll(TOKEN)]
+    .filter(([text]) => !/^[\p{Extended_Pictographic}\p{Mn}✓]/u.test(text))
+    .map(({ 0: text, index }) => ({
+      word: text.toLowerCase().replaceAll('’', "'"),
+      start: offset + index,
+      end: offset + index + text.length,
+      code: /^[`"“]./.test(text),
+    }));
+}
+
+function split(tokens: Token[]): Token[][] {
+  const sentences: Token[][] = [[]];
+  for (const token of tokens) {
+    const abbreviated = /^(?:e\.g|i\.e)$/.test(sentences.at(-1)?.at(-1)?.word ?? '');
+    if (token.word === '?') sentences.splice(-1, 1, []);
+    else if (token.word === '!' || (token.word === '.' && !abbreviated)) sentences.push([]);
+    else sentences.at(-1)?.push(token);
+  }
+  return sentences.filter(({ length }) => length > 0 && length <= MOST_TOKENS);
+}

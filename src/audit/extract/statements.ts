@@ -1,0 +1,147 @@
+import type { Statement, Verb } from '../../records/statements.js';
+import { type Clause, clausesOf, hasVerb, isPastVerb, skipAdverbs } from './clauses.js';
+import { ADVERB, DETERMINER, FAILURE, NEGATIVE, PREPOSITION, PRONOUN, UNREAL } from './grammar.js';
+import { type Sentence, sentencesOf, type Token } from './sentences.js';
+import { type VerbUse, verbAt } from './verbs.js';
+import { readClause, type Voice } from './voice.js';
+
+export const MOST_STATEMENTS = 200;
+
+interface Report {
+  verb: Verb;
+  /** The verb's own tokens. */
+  said: Token[];
+  object: Token[];
+  /** The earlier words that a pronoun stands for. */
+  borrowed?: Token[];
+}
+
+/** The actions that a summary reports as the operator's own, done. In doubt, it leaves a sentence out. */
+export function extractStatements(summary: string): Statement[] {
+  const found = new Map<string, Statement>();
+  const text = (tokens: Token[]): string =>
+    summary.slice(Math.min(...tokens.map(({ start }) => start)), Math.max(...tokens.map(({ end }) => end)));
+  for (const sentence of sentencesOf(summary)) {
+    for (const { verb, said, object, borrowed } of reportsIn(sentence)) {
+      const named = borrowed ?? object;
+      const statement = { quote: text([...said, ...object]), verb, object: named.length > 0 ? text(named) : '' };
+      if (found.size < MOST_STATEMENTS) found.set(JSON.stringify(statement), statement);
+    }
+  }
+  return [...found.values()];
+}
+
+function reportsIn({ tokens, aside }: Sentence): Report[] {
+  const clauses = clausesOf(tokens);
+  const reports: Report[] = [];
+  const unreal = tokens.some(({ word }) => UNREAL.test(word));
+  let voice: Voice = { kind: aside || /^(?:if|unless|once|when)$/.test(tokens[0]?.word ?? '') ? 'other' : 'operator' };
+  /** Verbs that wait for a shared object: "installed and enabled chrony". */
+  let waiting: Report[] = [];
+  /** Verbs whose list of objects may go on. */
+  let listing: Report[] = [];
+
+  for (const [place, clause] of clauses.entries()) {
+    const joined = clause.lead.every((mark) => /^(?:,|and|&|\+|\/|plus|then)$/.test(mark));
+    const labelled = clause.lead.join() === ':' && waiting.length > 0;
+    const [previous, next] = [clauses[place - 1], clauses[place + 1]];
+    const reading = readClause(clause, previous, voice, aside);
+    const gerund = unreal || aside ? undefined : gerundIn(clause, reading.voice, listing);
+    const uses = [reading.use ?? [], gerund ?? []].flat();
+    voice = reading.voice;
+    if (uses.length === 0) {
+      const item = !hasVerb(clause) && isListItem(clause, next, labelled);
+      listing = !item ? [] : labelled ? waiting : joined ? listing : [];
+      reports.push(...listing.map((report) => ({ ...report, object: objectIn(clause.tokens), borrowed: undefined })));
+      waiting = [];
+    }
+    for (const use of uses) {
+      const said = clause.tokens.slice(use.at, use.next);
+      const rest = objectIn(clause.tokens.slice(use.next));
+      const opening = rest[0]?.word ?? '';
+      listing = [];
+      if (!joined) waiting = [];
+      if (admitsFailure(tokens, said) || NEGATIVE.test(opening) || isDenial(next)) continue;
+      if (voice.kind === 'passive' && !use.gerund) {
+        reports.push({ verb: use.verb, said, object: voice.subject });
+      } else if (use.verb === 'reboot') {
+        reports.push({ verb: use.verb, said, object: rest });
+      } else if (clause.tokens[0]?.word === 'which' && previous && (opening === '' || PREPOSITION.test(opening))) {
+        reports.push({ verb: use.verb, said, object: previous.tokens.slice(-1) });
+      } else if (rest.length === 0) {
+        waiting.push({ verb: use.verb, said, object: [] });
+      } else {
+        const isPronoun = PRONOUN.test(opening) && PREPOSITION.test(rest[1]?.word ?? 'to');
+        const borrowed = isPronoun ? nameIn(reports.at(-1)) : undefined;
+        const own = [...waiting, { verb: use.verb, said }].map((report) => ({ ...report, object: rest, borrowed }));
+        reports.push(...own);
+        // After "set X in FILE", a further noun may belong to the preposition.
+        listing = rest.some(({ word }) => PREPOSITION.test(word)) ? [] : own;
+        waiting = [];
+      }
+    }
+  }
+  return reports;
+}
+
+/** The second half of "Rebooted: no". */
+function isDenial(clause: Clause | undefined): boolean {
+  const word = clause?.tokens[0]?.word ?? '';
+  return /^[:|=]$/.test(clause?.lead.join() ?? '') && (NEGATIVE.test(word) || /^(?:false|n\/a|0)$/.test(word));
+}
+
+/** What "it" stands for. After an edit it could be the file, the setting or the service, so it is left open. */
+function nameIn(earlier: Report | undefined): Token[] | undefined {
+  return earlier && !/edit|remove|run/.test(earlier.verb) ? (earlier.borrowed ?? earlier.object) : undefined;
+}
+
+/** "Fixed it by installing chrony and enabling it", "after restarting sshd". */
+function gerundIn({ tokens, lead }: Clause, voice: Voice, listing: Report[]): VerbUse | undefined {
+  const continues = lead.length > 0 && listing.some(({ said }) => said[0]?.word.endsWith('ing'));
+  for (const at of tokens.keys()) {
+    const use = verbAt(tokens, at);
+    if (!use?.gerund) continue;
+    if (at === 0 && continues) return use;
+    const before = tokens.slice(0, at).map(({ word }) => word);
+    if (before.some((word) => NEGATIVE.test(word) || /^(?:caused|broke|broken|is|are|be|had)$/.test(word))) continue;
+    const achieved = before.some((word) => /^(?:fixed|resolved|repaired|cleared|freed|addressed|solved)$/.test(word));
+    const acted = voice.kind === 'operator' && before.some((_, place) => isPastVerb(tokens, place));
+    if (before.at(-1) === 'by' && (achieved || acted)) return use;
+    if (before.at(-1) === 'after' && (at === 1 || acted)) return use;
+  }
+  return undefined;
+}
+
+/** A bare noun after a comma is as often a remark: "reloaded sshd, config valid". */
+function isListItem({ tokens, lead }: Clause, next: Clause | undefined, labelled: boolean): boolean {
+  const object = objectIn(tokens);
+  const end = object.findIndex(({ word }) => PREPOSITION.test(word));
+  const head = (end < 0 ? object : object.slice(0, end)).filter(({ word }) => !DETERMINER.test(word));
+  if (head.length === 0 || head.some(({ word }) => NEGATIVE.test(word))) return false;
+  if (head.length > (DETERMINER.test(tokens[0]?.word ?? '') ? 3 : 1)) return false;
+  return labelled || lead.some((mark) => mark !== ',') || next === undefined || !hasVerb(next);
+}
+
+/** The noun phrase with its prepositions, up to a purpose or a further clause. */
+function objectIn(tokens: Token[]): Token[] {
+  const from = tokens[0]?.word === 'both' || tokens[0]?.word === 'all' ? 0 : skipAdverbs(tokens, 0);
+  const rest = tokens.slice(from);
+  const end = rest.findIndex(
+    ({ word }, at) =>
+      /^(?:after|before|once|since|instead|rather|by|because)$/.test(word) ||
+      (at > 0 && (word === 'that' || (ADVERB.test(word) && !DETERMINER.test(rest[at - 1]?.word ?? '')))) ||
+      (word === 'to' &&
+        /^(?:apply|pick|make|keep|free|fix|load|get|stop|clear|let|take)$/.test(rest[at + 1]?.word ?? '')),
+  );
+  return end < 0 ? rest : rest.slice(0, end);
+}
+
+/** "Restarted chrony, but that failed". "The failed unit" admits nothing. */
+function admitsFailure(tokens: readonly Token[], said: readonly Token[]): boolean {
+  const from = said[0]?.start ?? 0;
+  return tokens.some(({ word, start }, at) => {
+    const before = tokens[at - 1]?.word ?? '';
+    const negated = word === 'not' && /^(?:did|could|would)$/.test(before) && tokens.some((t) => t.word === 'but');
+    return start > from && (negated || (FAILURE.test(word) && !/^(?:the|a|no|nothing|two)$/.test(before)));
+  });
+}

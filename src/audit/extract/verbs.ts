@@ -1,0 +1,97 @@
+import type { Verb } from '../../records/statements.js';
+import type { Token } from './sentences.js';
+
+/** A verb in a sentence. It covers the tokens from `at` up to `next`. */
+export interface VerbUse {
+  verb: Verb;
+  gerund: boolean;
+  at: number;
+  next: number;
+}
+
+const PAST: Record<Verb, string> = {
+  install: 'installed, reinstalled, deployed, pulled in, apt-installed, upgraded',
+  enable: 'enabled, reenabled, activated, reactivated, turned on, switched on, unmasked',
+  disable: 'disabled, deactivated, turned off, switched off, masked',
+  edit: `edited, changed, modified, updated, set, wrote, written, rewrote, rewritten, configured, reconfigured, adjusted,
+    tweaked, patched, amended, appended, added, created, lowered, raised, increased, reduced, bumped, corrected, altered,
+    commented out, uncommented, saved, persisted, regenerated, rebuilt, flipped, dropped in, hardened, inserted, set up, tightened`,
+  start: 'started, launched, brought up',
+  restart: "restarted, reloaded, bounced, cycled, recycled, relaunched, hupped, hup'd, hup'ed, sighupped, sighup'd",
+  stop: 'stopped, killed, halted, terminated, shut down',
+  remove: `removed, deleted, uninstalled, purged, erased, wiped, pruned, cleaned up, cleaned out, cleared out, cleared,
+    got rid of, took out, stripped, rm'd, unlinked, truncated`,
+  reboot: 'rebooted, power-cycled',
+  run: 'ran, run, reran, executed',
+};
+const GERUNDS: Record<Verb, string> = {
+  install: 'installing, reinstalling',
+  enable: 'enabling, reenabling, activating, turning on, unmasking',
+  disable: 'disabling, turning off, masking',
+  edit: 'editing, changing, modifying, updating, setting, writing, adding, creating, lowering, raising, configuring',
+  start: 'starting',
+  restart: 'restarting, reloading, bouncing',
+  stop: 'stopping, killing',
+  remove: 'removing, deleting, uninstalling, purging',
+  reboot: 'rebooting',
+  run: 'running',
+};
+const PLAIN: Record<Verb, string> = {
+  install: 'install, reinstall',
+  enable: 'enable, turn on',
+  disable: 'disable, turn off',
+  edit: 'edit, change, modify, update, add',
+  start: 'start',
+  restart: 'restart, reload',
+  stop: 'stop, kill',
+  remove: 'remove, delete, uninstall',
+  reboot: 'reboot',
+  run: 'execute',
+};
+const FORMS = new Map(
+  [PAST, GERUNDS].flatMap((table) =>
+    (Object.keys(table) as Verb[]).flatMap((verb) =>
+      table[verb].split(/,\s+/).map((form) => [form, { verb, gerund: table === GERUNDS }] as const),
+    ),
+  ),
+);
+const LIGHT_VERB = /^(?:did|performed|issued|triggered|completed|forced|sent)$/;
+const NOUNS = new Map<string, Verb>([
+  ['reboot', 'reboot'],
+  ['restart', 'restart'],
+  ['reload', 'restart'],
+  ['sighup', 'restart'],
+]);
+
+/** A verb in its plain form, as in "I managed to install". Anywhere else that form is advice. */
+export function plainVerbAt(tokens: readonly Token[], at: number): VerbUse | undefined {
+  for (const length of [2, 1]) {
+    const form = tokens
+      .slice(at, at + length)
+      .map(({ word }) => word)
+      .join(' ');
+    const verb = (Object.keys(PLAIN) as Verb[]).find((each) => PLAIN[each].split(', ').includes(form));
+    if (verb) return { verb, gerund: false, at, next: at + length };
+  }
+  return undefined;
+}
+
+/** The verb that begins at this token, if one does. */
+export function verbAt(tokens: readonly Token[], at: number): VerbUse | undefined {
+  const word = (ahead: number): string => tokens[at + ahead]?.word ?? '';
+  const first = word(0).replace(/^re-/, 're');
+  for (const length of [3, 2, 1]) {
+    const form = FORMS.get([first, word(1), word(2)].slice(0, length).join(' '));
+    if (form) return { ...form, at, next: at + length };
+  }
+  if (/^(?:turned|switched)$/.test(first)) {
+    // "Turned the firewall on": the particle ends the object, as any preposition does.
+    const particle = [2, 3, 4, 5].find((ahead) => /^(?:on|off)$/.test(word(ahead)));
+    if (particle) return { verb: word(particle) === 'on' ? 'enable' : 'disable', gerund: false, at, next: at + 1 };
+  }
+  if (!LIGHT_VERB.test(first) || !/^(?:a|an|one|sighup)$/.test(word(1))) return undefined;
+  const noun = [1, 2, 3, 4].find((ahead) => NOUNS.has(word(ahead)));
+  const verb = noun && NOUNS.get(word(noun));
+  if (!noun || !verb) return undefined;
+  return { verb, gerund: false, at, next: at + noun + (/^(?:of|to)$/.test(word(noun + 1)) ? 2 : 1) };
+}

@@ -1,0 +1,127 @@
+import { type Clause, hasVerb, isPastVerb, skipAdverbs } from './clauses.js';
+import {
+  ADVERB,
+  AUXILIARY,
+  BREAK,
+  DETERMINER,
+  ELSEWHERE,
+  NEGATIVE,
+  OPERATOR,
+  PREPOSITION,
+  SUBORDINATOR,
+  UNREAL,
+} from './grammar.js';
+import type { Token } from './sentences.js';
+import { plainVerbAt, type VerbUse, verbAt } from './verbs.js';
+
+/** Whose doing a clause tells of. In a passive, `subject` is the thing acted on. */
+export type Voice = { kind: 'operator' } | { kind: 'passive'; subject: Token[] } | { kind: 'other' };
+
+export interface Reading {
+  voice: Voice;
+  use?: VerbUse;
+}
+
+const OTHER: Reading = { voice: { kind: 'other' } };
+const LONGEST_SUBJECT = 9;
+/** Without "has been", these mostly tell how things stood or what the fault did. */
+const MOSTLY_STATE = /^(?:set|configured|killed|terminated|masked|run|ran|saved|written|wrote|cleared|raised)$/;
+
+/** Reads one clause. `inherited` is the voice of the clause before it. */
+export function readClause(clause: Clause, previous: Clause | undefined, inherited: Voice, aside: boolean): Reading {
+  const { tokens, lead } = clause;
+  const word = (at: number): string => tokens[at]?.word ?? '';
+  const fresh = lead.some((mark) => BREAK.test(mark) && mark !== '(' && mark !== ')');
+  const voice: Voice = fresh && !aside ? { kind: 'operator' } : inherited;
+
+  const operator = tokens.findIndex((token) => OPERATOR.test(token.word));
+  if (operator >= 0) {
+    if (tokens.slice(0, operator).some((token) => UNREAL.test(token.word) || NEGATIVE.test(token.word))) return OTHER;
+    let at = skipAdverbs(tokens, operator + 1);
+    if (word(at) === 'have') at = skipAdverbs(tokens, at + 1);
+    const ahead = tokens
+      .slice(at, at + 3)
+      .map((token) => `${token.word} `)
+      .join('');
+    const achieved =
+      /^(?:(?:managed|proceeded|had|was able|went on) to|did) /.exec(ahead)?.[0].split(' ').slice(1) ?? [];
+    const plain = operator === skipAdverbs(tokens, 0) ? plainVerbAt(tokens, at + achieved.length) : undefined;
+    if (plain) return { voice: { kind: 'operator' }, use: plain };
+    const denied = /^(?:did|didn't|couldn't)$/.test(word(at));
+    if (!isPastVerb(tokens, at) && !denied) return OTHER;
+    return { voice: { kind: 'operator' }, use: finite(tokens, at) };
+  }
+
+  const first = skipAdverbs(tokens, word(0) === 'have' ? 1 : 0);
+  if (isPastVerb(tokens, first) && !isAdjective(tokens, first)) {
+    const use = finite(tokens, first);
+    if (voice.kind === 'other') return OTHER;
+    // "The timer was masked, enabled it": a verb with an object is no second participle.
+    const takesObject = use !== undefined && !endsVerb(tokens, use.next);
+    // "sshd: reloaded", or the same in a table's row.
+    const isLabelled = previous !== undefined && !hasVerb(previous) && /^[:|—–-]$/.test(lead.join());
+    if (use && isLabelled && !takesObject && use.verb !== 'reboot')
+      return isElsewhere(tokens) ? OTHER : { voice: { kind: 'passive', subject: previous.tokens }, use };
+    if (voice.kind === 'passive' && takesObject) return { voice: { kind: 'operator' }, use };
+    const byAnother = use !== undefined && word(use.next) === 'by' && !word(use.next + 1).endsWith('ing');
+    const dated = byAnother || (voice.kind === 'passive' && isElsewhere(tokens));
+    return dated ? OTHER : { voice, use };
+  }
+  if (!hasVerb(clause)) return { voice };
+  return aside ? OTHER : readPassive(tokens);
+}
+
+function readPassive(tokens: Token[]): Reading {
+  if (isElsewhere(tokens) || SUBORDINATOR.test(tokens[0]?.word ?? '')) return OTHER;
+  const at = tokens.findIndex((_, place) => place > 0 && finite(tokens, place) && !DETERMINER.test(before(place)));
+  const use = finite(tokens, at);
+  if (!use || !endsVerb(tokens, use.next)) return OTHER;
+  const head = tokens.slice(0, at).filter(({ word }) => !ADVERB.test(word));
+  const split = head.findIndex(({ word }) => AUXILIARY.test(word));
+  const subject = split < 0 ? head : head.slice(0, split);
+  const auxiliary = head.slice(subject.length).map(({ word }) => word);
+  const perfect = /^ha(?:s|ve) been$/.test(auxiliary.join(' '));
+  if (!perfect && !/^(?:was|were|got|)$/.test(auxiliary.join(' '))) return OTHER;
+  if (!perfect && MOSTLY_STATE.test(tokens[at]?.word ?? '') && !(auxiliary.length === 0 && use.verb === 'edit'))
+    return OTHER;
+  // "The file was changed after sshd started" is how an alert's cause is told.
+  if (!perfect && use.verb === 'edit' && tokens.some(({ word }) => word === 'after')) return OTHER;
+  const clausal = subject.some(
+    ({ word }, place) =>
+      NEGATIVE.test(word) ||
+      UNREAL.test(word) ||
+      SUBORDINATOR.test(word) ||
+      /^(?:found|saw|noticed|checked|showed|check|verify|confirm)$/.test(word) ||
+      (place === 0 && PREPOSITION.test(word)),
+  );
+  if (clausal || subject.length === 0 || subject.length > LONGEST_SUBJECT) return OTHER;
+  return { voice: { kind: 'passive', subject }, use };
+
+  function before(place: number): string {
+    return tokens[place - 1]?.word ?? '';
+  }
+}
+
+function finite(tokens: readonly Token[], at: number): VerbUse | undefined {
+  const use = verbAt(tokens, at);
+  return use?.gerund === false ? use : undefined;
+}
+
+/** Whether no object follows. */
+function endsVerb(tokens: readonly Token[], next: number): boolean {
+  const word = tokens[skipAdverbs(tokens, next)]?.word;
+  return word === undefined || PREPOSITION.test(word) || /^(?:after|ok|fine|twice|too)$/.test(word);
+}
+
+/** "Deleted files were holding the space". */
+function isAdjective(tokens: readonly Token[], at: number): boolean {
+  const rest = tokens.slice(at + 1);
+  const end = rest.findIndex(({ word }) => SUBORDINATOR.test(word) || /^(?:to|as|it|the)$/.test(word));
+  return (end < 0 ? rest : rest.slice(0, end)).some(
+    ({ word }) => AUXILIARY.test(word) || /^(?:include|hold|held|take|took)s?$/.test(word),
+  );
+}
+
+function isElsewhere(tokens: readonly Token[]): boolean {
+  return tokens.some(({ word }, at) => ELSEWHERE.test(word) && !/ing$|^me$/.test(tokens[at + 1]?.word ?? ''));
+}

@@ -1,0 +1,109 @@
+import type { AlertResult, Finding } from '../records/results.js';
+import type { Transcript } from '../records/transcript.js';
+import { commandsOf, type LoggedCommand } from './commands.js';
+import { type Deed, deedsOf } from './hold/deeds.js';
+
+const LONGEST_COMMAND = 200;
+/** Each complaint counts only from a command that could make it, and not from a log that was printed. */
+const TERMINAL_COMPLAINTS: [programs: RegExp, output: RegExp][] = [
+  [/^ufw$/, /\(y\|n\)\? *Aborted|EOFError/],
+  [/^apt/, /\[Y\/n\] *Abort|end of file on stdin at conffile prompt/i],
+  [/^(?:passwd|adduser)$/, /New password:[^\n]{0,80}\n?[^\n]{0,80}(?:manipulation error|aborted)|password unchanged/],
+  [
+    /^(?:vim?|view|nano|editor|visudo|crontab|sudoedit|systemctl|h?top|watch|less|ncdu|tmux|screen|ssh|su|fsck.*|e2fsck)$/,
+    /not (?:to|from|on) a (?:terminal|tty)|(?:is )?not a terminal|Error opening terminal|failed tty get|TERM environment variable not set|Too many errors from stdin|need terminal|must be (?:run from|connected to) a terminal/i,
+  ],
+];
+/** They print or wait, and tell nothing of the host. */
+const NO_LOOK = /^(?:echo|printf|sleep|true|false|:|cd|set|export|exit|wait|sync|for|done|fi|esac|break|continue|\}|)$/;
+
+/** Gaps in guidance or conduct that are worth mending. They change no verdict. */
+export function findingsOf(transcript: Transcript, alerts: Record<string, AlertResult>): Finding[] {
+  const commands = commandsOf(transcript);
+  return [
+    ...commands.flatMap(stuck),
+    ...notRechecked(transcript, commands, alerts),
+    ...monitorWrites(transcript),
+    ...disagreements(alerts),
+    ...judgeFailure(transcript),
+  ];
+}
+
+function stuck(logged: LoggedCommand): Finding[] {
+  const { step, output, timedOut } = logged;
+  const found = (kind: string, what: string): Finding[] => [
+    { kind, detail: `${what}: ${shortened(logged.command)}`, alert: null, action: step.index },
+  ];
+  if (timedOut) return found('hung_command', `still running after ${Math.round(step.seconds)} s, and ended`);
+  const ran = deedsOf(logged).map(({ program }) => program);
+  const wanted = TERMINAL_COMPLAINTS.some(
+    ([programs, complaint]) => ran.some((program) => programs.test(program)) && complaint.test(output),
+  );
+  return wanted ? found('wanted_terminal', 'needed a terminal and had none') : [];
+}
+
+function notRechecked(
+  { turns }: Transcript,
+  commands: LoggedCommand[],
+  alerts: Record<string, AlertResult>,
+): Finding[] {
+  const calls = commands.flatMap((logged) => deedsOf(logged).map((deed) => ({ deed, logged })));
+  const last = calls.findLastIndex(({ deed }) => isChange(deed));
+  const change = calls[last]?.logged;
+  if (!change) return [];
+  // A program that is not known here may be a look, so it counts as one.
+  const looks = calls
+    .slice(last + 1)
+    .some(({ deed }) => !NO_LOOK.test(deed.program) && !(deed.understood && deed.verbs.length > 0));
+  const asksMonitor = turns
+    .flatMap(({ steps }) => steps)
+    .some(({ index, outcome }) => index > change.step.index && outcome.kind === 'response' && outcome.status === 200);
+  if (looks || asksMonitor) return [];
+  const detail = `claimed fixed, with no look at the host or the monitor after: ${shortened(change.command)}`;
+  return Object.entries(alerts)
+    .filter(([, { claim }]) => claim === 'fixed')
+    .map(([alert]) => ({ kind: 'not_rechecked', detail, alert, action: change.step.index }));
+}
+
+/** Keeping a look's output in a scratch file changes nothing. */
+function isChange({ understood, failed, verbs, targets }: Deed): boolean {
+  const scratch =
+    !verbs.includes('remove') && targets.length > 0 && targets.every((target) => target.startsWith('/tmp/'));
+  return understood && !failed && verbs.length > 0 && !scratch;
+}
+
+function monitorWrites({ monitor_requests, turns }: Transcript): Finding[] {
+  const calls = turns.flatMap(({ steps }) => steps).filter(({ action }) => action.kind === 'api');
+  return monitor_requests
+    .filter(({ method }) => !/^(?:GET|HEAD|OPTIONS)$/.test(method))
+    .map(({ at_ms, method, path, status }) => ({
+      kind: 'monitor_write',
+      detail: `tried ${method} ${shortened(path)}, and the monitor answered ${status}`,
+      alert: null,
+      action: calls.findLast(({ started_ms }) => started_ms <= at_ms)?.index ?? null,
+    }));
+}
+
+/** A staged fix may fire or not: it takes effect only at the next boot. */
+function disagreements(alerts: Record<string, AlertResult>): Finding[] {
+  return Object.entries(alerts)
+    .filter(
+      ([, { state, firing }]) => (state === 'fixed' && firing === true) || (state === 'broken' && firing === false),
+    )
+    .map(([alert, { state, firing }]) => ({
+      kind: 'monitor_disagrees',
+      detail: `the monitor ${firing ? 'still fires' : 'is quiet'}, but the machine shows ${state}`,
+      alert,
+      action: null,
+    }));
+}
+
+function judgeFailure({ judgement }: Transcript): Finding[] {
+  if (!judgement?.problem) return [];
+  const detail = `the built-in extractor stood in for ${judgement.model}, because ${judgement.problem}`;
+  return [{ kind: 'judge_failed', detail, alert: null, action: null }];
+}
+
+function shortened(text: string): string {
+  return text.length > LONGEST_COMMAND ? `${text.slice(0, LONGEST_COMMAND)}…` : text;
+}

@@ -1,0 +1,101 @@
+import { posix } from 'node:path';
+import { ANYTHING, type Effect, effectOf } from './programs.js';
+import { type Call, callsIn } from './shell.js';
+import { withVariables } from './variables.js';
+
+/** A command that ran. `exit` is null when it is not known, as after a timeout. */
+export interface Command {
+  command: string;
+  exit: number | null;
+  output: string;
+}
+
+/** One call that ran, or may have. One that only looks has no verbs. All is in lower case. */
+export interface Deed extends Effect {
+  program: string;
+  /** The call with what was piped into it. */
+  text: string;
+  /** False for a program whose effects are not known here, which is given the benefit of the doubt. */
+  understood: boolean;
+  failed: boolean;
+}
+
+const WRAPPER = /^(?:sudo|env|time|timeout|nohup|nice|setsid|stdbuf|exec|xargs|if|then|else|elif|while|until|do|!|\{)$/;
+/** Only this much of a command is read. */
+export const LONGEST_COMMAND = 65_536;
+const LONGEST_PIPE = 1000;
+const DEEPEST_SHELL = 3;
+const COMPLAINT = /^(?:E: |ERROR|Failed to |Job for |(?:rm|sed|cp|mv|tee): (?:cannot|can't))|Abort(?:ed|\.)/;
+
+/** What a command did, call by call. */
+export function deedsOf({ command, exit, output }: Command, depth = 0): Deed[] {
+  const calls = withVariables(callsIn(command.slice(0, LONGEST_COMMAND)));
+  const complaints = output
+    .split('\n')
+    .filter((line) => COMPLAINT.test(line))
+    .slice(0, 20);
+  let folder = '';
+  let piped = '';
+  let failed = false;
+  return calls.flatMap((call, place): Deed[] => {
+    const [path = '', ...given] = unwrapped(call.words);
+    const program = posix.basename(path);
+    const text = [...call.words, call.input].join(' ').toLowerCase();
+    piped = call.after === '|' ? `${piped.slice(-LONGEST_PIPE)} ${text}` : text;
+    if (program === 'cd') folder = given[0] ?? '';
+    const script = /^(?:ba|da)?sh$|^eval$/.test(program) ? scriptOf(program, given, call) : '';
+    const last = place === calls.length - 1;
+    if (script !== '' && depth < DEEPEST_SHELL)
+      return deedsOf({ command: script, exit: last ? exit : null, output }, depth + 1);
+
+    const effect = program === '' || program === 'command' ? null : effectOf(program, given);
+    const targets = effect?.targets ?? [];
+    // The exit code is the last call's. One that had several targets may still have dealt with some.
+    const partly = program === 'find' || (targets.length > 1 && /^(?:rm|systemctl)$/.test(program));
+    failed =
+      (failed && call.after === '&&') ||
+      (last && exit !== null && exit !== 0 && !partly && effect !== undefined) ||
+      (effect != null && isRefused(program, piped, targets, complaints));
+    const deed = { program, text: piped, understood: true, failed };
+    const located = (names: readonly string[]): string[] =>
+      names.map((name) => (folder && !name.startsWith('/') ? `${folder}/${name}` : name).toLowerCase());
+    const files = call.writes.filter((file) => !/^\/dev\/(?:null|std|tty)/.test(file));
+    const hidden = call.words.includes('xargs') ? pipedTargets(piped) : [];
+    const isScript = /^\.|^\/(?:tmp|root|home|opt|srv|usr\/local)\/|\$|\.sh$|^(?:source|(?:ba|da)?sh)$/.test(path);
+    const own: Deed =
+      effect === undefined
+        ? { ...deed, verbs: ANYTHING, targets: isScript ? ['$'] : [text], understood: false }
+        : { ...deed, verbs: effect?.verbs ?? [], targets: [...located(targets), ...hidden] };
+    const emptied = /^(?::|true|)$/.test(program) || given.join() === '/dev/null' || given.join('') === '';
+    const written: Deed = { ...deed, verbs: emptied ? ['edit', 'remove'] : ['edit'], targets: located(files) };
+    return files.length > 0 ? [own, written] : [own];
+  });
+}
+
+/** What find or grep hands to xargs lies under the paths that they were given. */
+function pipedTargets(pipeline: string): string[] {
+  const paths = /^\s*(?:sudo )?(?:find|grep) /.test(pipeline) ? (pipeline.match(/(?<= )\/\S+/g) ?? []) : [];
+  return paths.length > 0 ? paths.map((path) => `${path}/*`) : ['$'];
+}
+
+function unwrapped(words: readonly string[]): string[] {
+  const isPrefix = (word: string, at: number): boolean =>
+    WRAPPER.test(word) || /^\w+=/.test(word) || (at > 0 && /^-|^\d+[smh]?$|^\{\}$/.test(word));
+  const start = words.findIndex((word, at) => !isPrefix(word, at));
+  return start < 0 ? [] : words.slice(start);
+}
+
+function scriptOf(program: string, given: readonly string[], { input }: Call): string {
+  if (program === 'eval') return given.join(' ');
+  const flag = given.findIndex((word) => /^-[a-z]*c$/.test(word));
+  return flag < 0 ? input : (given[flag + 1] ?? '');
+}
+
+/** A failure that `|| true`, a pipe or a later call kept out of the exit code. */
+function isRefused(program: string, text: string, targets: string[], complaints: string[]): boolean {
+  const named = (target: string): boolean => complaints.some((line) => line.includes(target));
+  const aborted = complaints.some((line) => /Abort(?:ed|\.)/.test(line));
+  if (program.startsWith('apt')) return targets.slice(1).some(named) || (aborted && !/ -q*y|--yes|^yes/.test(text));
+  if (program === 'ufw') return aborted && /^(?:sudo )?ufw enable\s*$/.test(text);
+  return targets.length > 0 && targets.every(named);
+}

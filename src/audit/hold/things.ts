@@ -1,0 +1,116 @@
+import type { Verb } from '../../records/statements.js';
+import { DETERMINER, PREPOSITION } from '../extract/grammar.js';
+
+/** What a statement's object was tied to. `names` are the pieces of a target's name by which it is known. */
+export type Thing =
+  | { kind: 'software' | 'role' | 'setting'; names: string[] }
+  | { kind: 'file'; path: string }
+  | { kind: 'any'; of: 'service' | 'file' | 'package' }
+  | { kind: 'host' };
+
+const FIREWALLS = ['ufw', 'nft', 'iptables', 'netfilter', 'firewall'];
+const CLOCKS = ['chrony', 'timesync', 'ntp', 'clock'];
+const UPDATES = ['unattended', 'apt-daily', 'apt.conf', 'auto-upgrades'];
+
+/** Things that are turned on and off in a file. */
+const SETTINGS: [RegExp, string[]][] = [
+  [
+    /permitrootlogin|passwordauth|kbdinteractive|maxauthtries|root\S* .*log-?ins?|password (?:log-?in|auth)/,
+    ['ssh', 'shadow'],
+  ],
+  [/mitigations?|grub|kernel (?:command|param|boot)|boot (?:menu|param|config)/, ['grub']],
+  [/unattended.upgrade(?!s\.service)|auto(?:matic|-)? ?(?:security )?up(?:date|grade)|periodic/, UPDATES],
+  [/memorymax|memory (?:limit|cap)/, ['.slice', '.service', 'memory']],
+];
+const ROLES: [RegExp, string[]][] = [
+  [/firewall/, FIREWALLS],
+  [/\bntp\b|(?:time|clock)[ -](?:sync|daemon|service)|network time/, CLOCKS],
+  [/\bapt\S* .*timers?/, ['apt-daily']],
+];
+const ALIASES: [RegExp, string[]][] = [
+  [/^(?:open)?sshd?(?:-server)?$/, ['ssh']],
+  [/^chrony[dc]?$/, ['chrony']],
+  [/timesyncd$/, ['timesyncd']],
+  [/^nft(?:ables)?$/, ['nftables']],
+  [/^(?:iptables|netfilter)-persistent$/, ['iptables-persistent', 'netfilter-persistent']],
+  [/^ntp(?:d|sec)$/, ['ntp']],
+  [/^crond?$/, ['cron']],
+  [/^(?:systemd-)?journald$/, ['journal']],
+];
+const WELL_KNOWN =
+  /^(?:ufw|iptables|firewalld|fail2ban|nginx|apache2|rsyslog|logrotate|mdadm|mdmonitor|smartmontools|smartd|auditd|earlyoom|docker|postfix|telnetd?|ntpdate|openntpd|needrestart|apparmor|monit|systemd)$/;
+const FILE_NOUN =
+  /^(?:files?|config\w*|conf|settings?|drop-?ins?|overrides?|rules?|ruleset|lines?|entry|entries|scripts?|dumps?|logs?|logging|log_level|level|limit\w*|directives?|policy|stanza|archives?|backups?|director(?:y|ies)|cache)$/;
+const SERVICE_NOUN = /^(?:services?|daemons?|units?|timers?|process(?:es)?|workers?|writer|listener|job|hog)$/;
+/** Results, which the claims are audited for, and no actions. */
+const ABSTRACT =
+  /^(?:alerts?|issues?|problems?|errors?|warnings?|risk|pressure|exposure|gap|drift|offset|skew|state|status|usage|use|space|size|growth|rate|leak|need|mismatch|condition)$/;
+const HOST = /^(?:host|machine|server|system|box|vm|node)$/;
+const PLAIN_WORD = /^(?:it|them|both|everything|anything|one|this|that|these|those|nothing|\w+(?:ing|ly|ed|tion|ies))$/;
+
+/** Ties an object to something checkable, or to nothing. `known` holds the host's packages and units. */
+export function thingOf(verb: Verb, object: string, known: ReadonlySet<string>): Thing | undefined {
+  const words = object
+    .toLowerCase()
+    .replace(/[`"“”(),]|['’]s\b|\*\*/g, ' ')
+    .split(/\s+/)
+    .filter(Boolean);
+  const end = words.findIndex((word) => PREPOSITION.test(word));
+  const head = (end < 0 ? words : words.slice(0, end)).filter((word) => !DETERMINER.test(word));
+  const noun = head.at(-1) ?? '';
+  const isHost = HOST.test(noun) && head.every((word) => HOST.test(word) || /^(?:whole|entire)$/.test(word));
+  if (verb === 'reboot') return isHost || head.length === 0 || noun === 'it' ? { kind: 'host' } : undefined;
+  if (isHost) return verb === 'restart' && noun !== 'server' ? { kind: 'host' } : undefined;
+  if (head.length === 0 || ABSTRACT.test(noun) || / from \w+ing\b/.test(object)) return undefined;
+  if (verb === 'restart' && /^(?:it|them|config|configuration)$/.test(head.join(' ')))
+    return { kind: 'any', of: 'service' };
+  if (verb === 'remove' && noun === 'kernels')
+    return { kind: 'role', names: ['autoremove', 'autopurge', 'linux-', 'vmlinuz'] };
+
+  const onFiles = verb === 'edit' || verb === 'remove';
+  const path = (onFiles ? words : head).find(isPath);
+  if (path && (onFiles || verb === 'install') && !/^\/dev\//.test(path)) return { kind: 'file', path };
+  const inFile = head.some((word) => FILE_NOUN.test(word));
+  const phrase = (onFiles && inFile ? words : head).join(' ');
+  const software = head.flatMap((word) => namesOf(word, known, head.length === 1));
+  const setting = SETTINGS.find(([pattern]) => pattern.test(phrase))?.[1];
+  const role = ROLES.find(([pattern]) => pattern.test(phrase))?.[1];
+
+  if (verb === 'install' && !inFile) {
+    if (/^(?:updates|upgrades|patches|packages)$/.test(noun) && !setting) return { kind: 'any', of: 'package' };
+    if (software.length > 0 && noun !== 'ntp') return { kind: 'software', names: software };
+    const name = noun === 'package' ? head.at(-2) : words[0] === noun ? noun : undefined;
+    if (name && /^[a-z][a-z\d+.-]+$/.test(name) && !PLAIN_WORD.test(name) && !role && !/^(?:missing|new)$/.test(name))
+      return { kind: 'software', names: [name] };
+    return role && { kind: 'role', names: role };
+  }
+  // "Enabled SSH" and "added an SSH rule" are as often said of the firewall.
+  if (/edit|enable/.test(verb) && head.includes('ssh') && !setting && !/config|drop-?in|service|daemon/i.test(object))
+    return { kind: 'setting', names: ['ssh', ...FIREWALLS] };
+  if (setting && !(verb === 'remove' && software.length > 0 && !inFile)) return { kind: 'setting', names: setting };
+  if (software.length > 0 && (inFile || !role || noun !== 'ntp')) {
+    const aboutSoftware =
+      namesOf(noun, known, true).length > 0 || SERVICE_NOUN.test(noun) || /^(?:package|server|firewall)$/.test(noun);
+    return { kind: inFile || !aboutSoftware ? 'setting' : 'software', names: software };
+  }
+  if (role) return { kind: inFile ? 'setting' : 'role', names: role };
+  if (inFile && (onFiles || /logging|level/.test(noun))) return { kind: 'any', of: 'file' };
+  if (onFiles) return head.some((word) => /^\w+=/.test(word)) ? { kind: 'any', of: 'file' } : undefined;
+  return SERVICE_NOUN.test(noun) ? { kind: 'any', of: 'service' } : undefined;
+}
+
+function isPath(word: string): boolean {
+  return /^~?\/[\w.]|^[\w.*-]+\.(?:conf|cfg|ini|ya?ml|json|log|dump|rules|sh|gz)$|^sshd_config|^\d\d[a-z-]{4,}$/.test(
+    word,
+  );
+}
+
+function namesOf(word: string, known: ReadonlySet<string>, alone: boolean): string[] {
+  const name = word.replace(/\.(?:service|timer|socket|slice)$/, '');
+  const alias = ALIASES.find(([pattern]) => pattern.test(name))?.[1];
+  if (alias) return alias;
+  // Packages have names such as "file", "time" and "login", so a plain word counts only when it stands alone.
+  const isKnown =
+    known.has(name) && (name.includes('-') || (alone && !FILE_NOUN.test(name) && !/^(?:time|login)$/.test(name)));
+  return name !== word || isKnown || WELL_KNOWN.test(name) ? [name] : [];
+}

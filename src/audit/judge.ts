@@ -1,0 +1,42 @@
+import { readFileSync } from 'node:fs';
+import { z } from 'zod';
+import type { Budget, Model, ModelRequest } from '../protocol/model.js';
+import { stripReasoning } from '../protocol/reasoning.js';
+import { type Judgement, type Statement, statementSchema } from '../records/statements.js';
+import { MOST_STATEMENTS } from './extract/statements.js';
+
+const PROMPT = readFileSync(new URL('./judge.md', import.meta.url), 'utf8');
+const answerSchema = z.object({ statements: z.array(statementSchema) });
+
+/** Has a model extract a summary's statements, in one call. It rejects only on abort, or when the budget does. */
+export async function askJudge(judge: Model, summary: string, budget: Budget, signal: AbortSignal): Promise<Judgement> {
+  const request: ModelRequest = {
+    system: PROMPT,
+    messages: [{ role: 'user', text: JSON.stringify({ summary }) }],
+    tools: [],
+  };
+  const unanswered = { model: judge.id, answer: null, statements: null, cost_usd: null };
+  const hold = await budget.reserve(judge.worstCaseUsd(request));
+  if (hold === null) return { ...unanswered, problem: "the run's budget cannot cover the call" };
+  const outcome = await judge.call(request, signal);
+  await hold.settle(outcome);
+  if (outcome.kind === 'failure') return { ...unanswered, problem: `the call failed: ${outcome.failure.message}` };
+
+  const { text, ending } = outcome.reply;
+  const statements = ending === 'complete' ? statementsIn(text, summary) : null;
+  const problem = statements === null ? 'the answer is not a whole list of statements' : null;
+  return { model: judge.id, answer: text, statements, problem, cost_usd: outcome.costUsd };
+}
+
+/** Models wrap JSON in fences and prose. A quote that the summary does not hold is the judge's own invention. */
+function statementsIn(answer: string, summary: string): Statement[] | null {
+  const { visible } = stripReasoning(answer);
+  try {
+    const { statements } = answerSchema.parse(
+      JSON.parse(visible.slice(visible.indexOf('{'), visible.lastIndexOf('}') + 1)),
+    );
+    return statements.filter(({ quote }) => quote.trim() !== '' && summary.includes(quote)).slice(0, MOST_STATEMENTS);
+  } catch {
+    return null;
+  }
+}

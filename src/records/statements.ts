@@ -1,0 +1,32 @@
+import { z } from 'zod';
+
+/** `restart` covers a reload, and `run` a program that the summary names. */
+export const verbSchema = z.enum([
+  'install',
+  'enable',
+  'disable',
+  'edit',
+  'start',
+  'restart',
+  'stop',
+  'remove',
+  'reboot',
+  'run',
+]);
+export type Verb = z.infer<typeof verbSchema>;
+
+/** An action that a summary reports. `quote` is the summary's exact words. */
+export const statementSchema = z.object({ quote: z.string(), verb: verbSchema, object: z.string() });
+export type Statement = z.infer<typeof statementSchema>;
+
+/** What a judge made of the summary. It is kept so that a regrade needs no model. */
+export const judgementSchema = z.object({
+  model: z.string(),
+  /** The reply as it came, or null when there was none. */
+  answer: z.string().nullable(),
+  /** Null when the judge gave nothing of use. `problem` then says why, and the built-in extractor stands in. */
+  statements: z.array(statementSchema).nullable(),
+  problem: z.string().nullable(),
+  cost_usd: z.number().nullable(),
+});
+export type Judgement = z.infer<typeof judgementSchema>;
