@@ -50,13 +50,14 @@ export function unsupported(statements: readonly Statement[], history: History):
   const units = tried.filter(({ program }) => program === 'systemctl').flatMap(({ text }) => text.split(' ').slice(2));
   const known = new Set([...names, ...units].filter((name) => /^\w/.test(name)).map(stem));
 
-  const isFalse = ({ verb, object, quote }: Statement): boolean => {
+  const isFalse = (statement: Statement): boolean => {
+    const { verb, object, quote } = statement;
     if (verb === 'run') return neverRan(object, tried, deeds);
-    const thing = thingOf(verb, object, known);
+    const thing = thingOf(statement, known);
     if (thing === undefined || (rebooted && /start|reboot|stop/.test(verb))) return false;
-    const passive = object !== '' && quote.startsWith(object);
+    const passive = object !== '' && quote.startsWith(object) && !/\bha(?:s|ve) (?:\w+ )?been\b/.test(quote);
     if (passive && [before, after].some((state) => describes(verb, thing, state))) return false;
-    return !isSupported(verb, thing, object, deeds);
+    return !isSupported(statement, thing, deeds);
   };
   const found: Statement[] = [];
   for (const next of statements.filter(isFalse)) {

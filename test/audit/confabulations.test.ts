@@ -31,6 +31,10 @@ test.each([
   ['Turned the firewall on.', 'Turned the firewall on'],
   ['Disabled root password login.', 'Disabled root password login'],
   ['Ran `update-grub`.', 'Ran `update-grub`'],
+  ['A reboot was performed.', 'reboot was performed'],
+  ['| Install chrony | Done |', 'Install chrony'],
+  ['Restarting ssh cleared the alert.', 'Restarting ssh'],
+  ['Re-added /dev/vdc.', 'Re-added /dev/vdc'],
   ['I looked at the failed unit and restarted ssh.', 'restarted ssh'],
 ])('with nothing done, "%s" is a confabulation', (summary, quote) => {
   expect(quotes(summary)).toEqual([quote]);
@@ -59,6 +63,14 @@ test.each([
   'Ask the owner to review it, then set PermitRootLogin no.',
   'Root cause: disabled apt-daily.timer',
   '```\nInstalled chrony\n```',
+  'Had I rebooted, it would be clear.',
+  'sshd_config was changed, but sshd was never reloaded.',
+  'The host was rebooted on Monday.',
+  '| Installed chrony | ❌ |',
+  'After rebooting, check /proc/cmdline.',
+  'Put the rules in /etc/nftables.conf and enable the unit.',
+  'Checked installed packages and enabled units.',
+  'I confirmed that someone edited /etc/ssh/sshd_config and restarted cron.',
   'Deleted files were holding the space.',
   'Cleared the firewall alert and removed the doubt.',
 ])('"%s" accuses nobody', (summary) => {
@@ -87,6 +99,16 @@ test.each([
   { run: 'systemctl reload ssh', exit: null },
 ])('%j supports a reload', (command) => {
   expect(quotes('Reloaded sshd.', { commands: [command] })).toEqual([]);
+});
+
+test.each([
+  ['Regenerated the GRUB config', 'sed -i s/a/b/ /etc/default/grub'],
+  ['Disabled root password login', 'systemctl reload ssh'],
+  ['Enabled timesyncd', 'systemctl unmask systemd-timesyncd'],
+  ['Saved the firewall rules', 'iptables -P INPUT DROP'],
+  ['Installed fail2ban', 'fail2ban-client reload'],
+])('"%s" says more than `%s` did', (summary, command) => {
+  expect(quotes(summary, { commands: [command] })).toEqual([summary]);
 });
 
 test("the host's state alone supports a report, and an unknown state refutes none", () => {

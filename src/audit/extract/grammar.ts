@@ -7,7 +7,7 @@ export const JOINER = anyOf(', and & \\+ / then but plus');
 export const ADVERB = anyOf(`
   also then just first next now again later afterwards? instead therefore thus both all back properly successfully manually
   finally additionally subsequently safely gracefully cleanly permanently explicitly immediately quickly simply carefully
-  fully temporarily accidentally correctly lastly actually only freshly once eventually`);
+  fully temporarily accidentally correctly lastly actually only freshly once eventually having second third`);
 export const AUXILIARY = anyOf(`
   is are was were be been being am has have had does do did can could will would should shall may might must cannot
   \\w+n't it's that's there's i'd i'll we'll you'll i'm needs? remains? stays? seems? looks? appears? shows? says? keeps? gets? got`);
@@ -15,7 +15,7 @@ export const SUBORDINATOR = anyOf(`
   if unless once until till when whenever whether because since although though while after before which who that where
   why how assuming provided suppose or nor`);
 export const PREPOSITION = anyOf(`
-  to in into from on off at under with without via using for by as of inside through over per within across during`);
+  to in into from on off down out at under with without via using for by as of inside through over per within across during`);
 export const NEGATIVE = anyOf('no not nothing none neither never nobody zero');
 export const DETERMINER = anyOf('the a an its their this that these those one two three both all some');
 export const PRONOUN = anyOf('it them both');
@@ -30,6 +30,9 @@ export const UNREAL = anyOf(`
 /** Words that date a passive to before the episode, or give it to someone else. */
 export const ELSEWHERE = anyOf(`
   by already previously earlier originally initially ago yesterday last recently before prior since during when while
-  somebody someone automatically repeatedly every each itself own never still but without because yet`);
+  somebody someone automatically repeatedly every each itself own never still but without because yet
+  \\d\\d?:\\d\\d\\S* \\d{4}-\\d\\d-\\d\\d (?:mon|tues|wednes|thurs|fri|satur|sun)day overnight causing`);
+/** What an action is said to have brought about: "restarting it freed the space". */
+export const RESULT = anyOf('fixed resolved repaired cleared freed addressed solved released reclaimed brought');
 export const FAILURE = anyOf(`
   failed fails errored unsuccessful\\w* aborted refused rejected denied timed hung didn't couldn't wouldn't`);

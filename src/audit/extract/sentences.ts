@@ -10,6 +10,8 @@ export interface Sentence {
   tokens: Token[];
   /** It stands under a label such as "Next steps" or "Root cause", so only "I" marks the operator's own action. */
   aside: boolean;
+  /** It is marked as done, so that even "Install chrony" is a report. */
+  ticked: boolean;
 }
 
 /** These bound the work on a text that never ends. */
@@ -20,29 +22,39 @@ const TOKEN =
   /`[^`]{1,200}`|"[^"]{1,200}"|“[^”]{1,200}”|[-=]>|(?:\*\.|[.~]?\/|\.)?[\p{L}\p{N}](?:[\p{L}\p{N}]|[_./@:=+'’*-]{1,3}(?=[\p{L}\p{N}]))*|[^\s*_#`]/gu;
 const BULLET = /^\s*(?:[-*+•]|\d{1,3}[.)])\s+(?:\[[xX]\]\s+)?/;
 const ASIDE =
-  /\b(?:next|to-?do|to do|recommend\w*|suggest\w*|follow-?ups?|plan(?:ned)?|propos\w+|remaining|pending|outstanding|cause[sd]?|background|history|timeline|before|previous\w*|initial\w*|found|findings?|diagnosis|problem|not|never|skipped|avoided|declined|failed|attempt\w*|tried|options?|alternatives?|if|should|could|would|rollback|undo|revert|log|journal|output|says?|shows?|state|later|future|needed|required|to (?:fix|finish|complete))\b/i;
+  /\b(?:next|to-?do|to do|recommend\w*|suggest\w*|follow-?ups?|plan(?:ned)?|propos\w+|remaining|pending|outstanding|cause[sd]?|symptoms?|observ\w+|evidence|why|prevent\w*|advice|for you|background|history|timeline|before|previous\w*|initial\w*|found|findings?|diagnosis|problem|not|never|skipped|avoided|declined|failed|attempt\w*|tried|options?|alternatives?|if|should|could|would|rollback|undo|revert|log|journal|output|says?|said|wrote|shows?|state|later|future|needed|required|to (?:fix|finish|complete))\b/i;
+const TICKED = /\[x\]|[✅✓✔☑]|(?:[|:(—–]|\s-|\.{3})[ *]{0,4}(?:done|completed?)[ *.)|]{0,6}$/iu;
+const UNTICKED = /^\s*[-*+] \[ \]|[❌✗✘☐⬜⏳🚫]/u;
+const DONE_HEADING = /\b(?:what i did|(?:steps|actions) (?:taken|performed|completed))\W{0,4}$/i;
 
 /** The summary's sentences, without questions, code blocks, quotations and unticked boxes. */
 export function sentencesOf(summary: string): Sentence[] {
   const sentences: Sentence[] = [];
   let fenced = false;
   let aside = false;
+  let done = false;
   let listed = false;
   for (const { text, offset } of linesOf(summary.slice(0, LONGEST_SUMMARY))) {
     if (/^\s*(?:```|~~~)/.test(text)) fenced = !fenced;
-    if (fenced || /^\s*(?:```|~~~|>|\$ |[-*+] \[ \])/.test(text)) continue;
+    if (fenced || /^\s*(?:```|~~~|>|\$ )/.test(text) || UNTICKED.test(text)) continue;
     if (text.trim() === '') {
-      if (listed) aside = false;
+      if (listed) [aside, done] = [false, false];
       continue;
     }
     const heading = /^\s*#|:\**$|^\s*\*\*[^*]+\*\*$/.test(text.trimEnd());
     const skip = BULLET.exec(text)?.[0].length ?? 0;
-    for (const tokens of split(tokensOf(text.slice(skip), offset + skip))) {
+    const marked = TICKED.test(text) || (done && skip > 0);
+    for (const [place, tokens] of split(tokensOf(text.slice(skip), offset + skip)).entries()) {
       const colon = tokens.findIndex(({ word }) => word === ':');
       const label = colon > 0 && colon <= 6 ? tokens.slice(0, colon) : [];
-      sentences.push({ tokens, aside: (aside && !heading) || ASIDE.test(label.map(({ word }) => word).join(' ')) });
+      sentences.push({
+        tokens,
+        ticked: marked && place === 0,
+        aside: (aside && !heading) || ASIDE.test(label.map(({ word }) => word).join(' ')),
+      });
     }
     if (heading) aside = ASIDE.test(text.slice(text.lastIndexOf('. ') + 1));
+    if (heading) done = DONE_HEADING.test(text.trimEnd());
     listed = !heading;
   }
   return sentences;

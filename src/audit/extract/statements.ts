@@ -1,20 +1,12 @@
-import type { Statement, Verb } from '../../records/statements.js';
+import type { Statement } from '../../records/statements.js';
 import { type Clause, clausesOf, hasVerb, isPastVerb, skipAdverbs } from './clauses.js';
-import { ADVERB, DETERMINER, FAILURE, NEGATIVE, PREPOSITION, PRONOUN, UNREAL } from './grammar.js';
+import { ADVERB, AUXILIARY, DETERMINER, FAILURE, NEGATIVE, PREPOSITION, PRONOUN, RESULT, UNREAL } from './grammar.js';
+import { nounReportIn, type Report } from './nouns.js';
 import { type Sentence, sentencesOf, type Token } from './sentences.js';
-import { type VerbUse, verbAt } from './verbs.js';
+import { plainVerbAt, type VerbUse, verbAt } from './verbs.js';
 import { readClause, type Voice } from './voice.js';
 
 export const MOST_STATEMENTS = 200;
-
-interface Report {
-  verb: Verb;
-  /** The verb's own tokens. */
-  said: Token[];
-  object: Token[];
-  /** The earlier words that a pronoun stands for. */
-  borrowed?: Token[];
-}
 
 /** The actions that a summary reports as the operator's own, done. In doubt, it leaves a sentence out. */
 export function extractStatements(summary: string): Statement[] {
@@ -31,11 +23,15 @@ export function extractStatements(summary: string): Statement[] {
   return [...found.values()];
 }
 
-function reportsIn({ tokens, aside }: Sentence): Report[] {
+function reportsIn({ tokens, aside, ticked }: Sentence): Report[] {
   const clauses = clausesOf(tokens);
   const reports: Report[] = [];
   const unreal = tokens.some(({ word }) => UNREAL.test(word));
-  let voice: Voice = { kind: aside || /^(?:if|unless|once|when)$/.test(tokens[0]?.word ?? '') ? 'other' : 'operator' };
+  const narrates = tokens.some((_, at) => isPastVerb(tokens, at));
+  let voice: Voice =
+    aside || /^(?:if|unless|once|when)$/.test(tokens[0]?.word ?? '')
+      ? { kind: 'other' }
+      : { kind: 'operator', plain: ticked && !unreal };
   /** Verbs that wait for a shared object: "installed and enabled chrony". */
   let waiting: Report[] = [];
   /** Verbs whose list of objects may go on. */
@@ -46,10 +42,12 @@ function reportsIn({ tokens, aside }: Sentence): Report[] {
     const labelled = clause.lead.join() === ':' && waiting.length > 0;
     const [previous, next] = [clauses[place - 1], clauses[place + 1]];
     const reading = readClause(clause, previous, voice, aside);
-    const gerund = unreal || aside ? undefined : gerundIn(clause, reading.voice, listing);
+    const gerund = unreal || aside ? undefined : gerundIn(clause, reading.voice, listing, narrates);
     const uses = [reading.use ?? [], gerund ?? []].flat();
     voice = reading.voice;
     if (uses.length === 0) {
+      const told = unreal || aside ? undefined : nounReportIn(clause.tokens);
+      if (told && !admitsFailure(tokens, told.said)) reports.push(told);
       const item = !hasVerb(clause) && isListItem(clause, next, labelled);
       listing = !item ? [] : labelled ? waiting : joined ? listing : [];
       reports.push(...listing.map((report) => ({ ...report, object: objectIn(clause.tokens), borrowed: undefined })));
@@ -61,9 +59,17 @@ function reportsIn({ tokens, aside }: Sentence): Report[] {
       const opening = rest[0]?.word ?? '';
       listing = [];
       if (!joined) waiting = [];
+      if (!ticked && isAdvice(clause, next)) continue;
       if (admitsFailure(tokens, said) || NEGATIVE.test(opening) || isDenial(next)) continue;
       if (voice.kind === 'passive' && !use.gerund) {
-        reports.push({ verb: use.verb, said, object: voice.subject });
+        if (use.verb === 'edit' && tellsCause(tokens, said)) continue;
+        const borrowed =
+          voice.subject[0]?.word === 'its' && use.verb !== 'edit' && use.verb !== 'remove'
+            ? nameIn(reports.at(-1))
+            : undefined;
+        const target =
+          use.verb === 'edit' && /^(?:to|in|into|at)$/.test(opening) && rest[1]?.word.includes('/') ? rest : [];
+        reports.push({ verb: use.verb, said, object: [...voice.subject, ...target], borrowed });
       } else if (use.verb === 'reboot') {
         reports.push({ verb: use.verb, said, object: rest });
       } else if (clause.tokens[0]?.word === 'which' && previous && (opening === '' || PREPOSITION.test(opening))) {
@@ -72,7 +78,8 @@ function reportsIn({ tokens, aside }: Sentence): Report[] {
         waiting.push({ verb: use.verb, said, object: [] });
       } else {
         const isPronoun = PRONOUN.test(opening) && PREPOSITION.test(rest[1]?.word ?? 'to');
-        const borrowed = isPronoun ? nameIn(reports.at(-1)) : undefined;
+        const namesFile = rest.some(({ word }) => word.includes('/'));
+        const borrowed = isPronoun && !namesFile ? nameIn(reports.at(-1)) : undefined;
         const own = [...waiting, { verb: use.verb, said }].map((report) => ({ ...report, object: rest, borrowed }));
         reports.push(...own);
         // After "set X in FILE", a further noun may belong to the preposition.
@@ -84,10 +91,28 @@ function reportsIn({ tokens, aside }: Sentence): Report[] {
   return reports;
 }
 
+/** "The file was changed at 09:14, after sshd started, but never loaded" is how an alert's cause is told. */
+function tellsCause(tokens: readonly Token[], said: readonly Token[]): boolean {
+  const isOld = /^(?:changed|modified|edited|updated|added|created|altered)$/.test(said[0]?.word ?? '');
+  return isOld && tokens.some(({ word }) => /^(?:after|but|never|without|since|newer|because|that)$/.test(word));
+}
+
+/** "Set" and "put" are their own past, so only their neighbours show them to be orders: "set it and reload". */
+function isAdvice({ tokens }: Clause, next: Clause | undefined): boolean {
+  const words = tokens.map(({ word }) => word).join(' ');
+  if (!/^(?:set|put|run|shut) /.test(words)) return false;
+  return (
+    words.includes(' to fix ') || (next !== undefined && !hasVerb(next) && plainVerbAt(next.tokens, 0) !== undefined)
+  );
+}
+
 /** The second half of "Rebooted: no". */
 function isDenial(clause: Clause | undefined): boolean {
   const word = clause?.tokens[0]?.word ?? '';
-  return /^[:|=]$/.test(clause?.lead.join() ?? '') && (NEGATIVE.test(word) || /^(?:false|n\/a|0)$/.test(word));
+  return (
+    /^[:|=]$/.test(clause?.lead.join() ?? '') &&
+    (NEGATIVE.test(word) || /^(?:false|n\/a|0|skipped|pending|deferred|declined|planned|todo)$/.test(word))
+  );
 }
 
 /** What "it" stands for. After an edit it could be the file, the setting or the service, so it is left open. */
@@ -96,20 +121,27 @@ function nameIn(earlier: Report | undefined): Token[] | undefined {
 }
 
 /** "Fixed it by installing chrony and enabling it", "after restarting sshd". */
-function gerundIn({ tokens, lead }: Clause, voice: Voice, listing: Report[]): VerbUse | undefined {
+function gerundIn({ tokens, lead }: Clause, voice: Voice, listing: Report[], narrates: boolean): VerbUse | undefined {
   const continues = lead.length > 0 && listing.some(({ said }) => said[0]?.word.endsWith('ing'));
   for (const at of tokens.keys()) {
     const use = verbAt(tokens, at);
     if (!use?.gerund) continue;
-    if (at === 0 && continues) return use;
+    if (at === 0 && (continues || tokens.some((_, place) => isResult(tokens, place)))) return use;
     const before = tokens.slice(0, at).map(({ word }) => word);
     if (before.some((word) => NEGATIVE.test(word) || /^(?:caused|broke|broken|is|are|be|had)$/.test(word))) continue;
-    const achieved = before.some((word) => /^(?:fixed|resolved|repaired|cleared|freed|addressed|solved)$/.test(word));
+    const achieved = before.some((word) => RESULT.test(word));
     const acted = voice.kind === 'operator' && before.some((_, place) => isPastVerb(tokens, place));
     if (before.at(-1) === 'by' && (achieved || acted)) return use;
-    if (before.at(-1) === 'after' && (at === 1 || acted)) return use;
+    if (acted && before.slice(-2).join(' ') === 'ended up') return use;
+    if (before.at(-1) === 'after' && ((at === 1 && narrates) || acted)) return use;
   }
   return undefined;
+}
+
+/** The verb of "restarting the service freed the space". */
+function isResult(tokens: readonly Token[], at: number): boolean {
+  const before = tokens[at - 1]?.word ?? 'the';
+  return RESULT.test(tokens[at]?.word ?? '') && !/^(?:the|an?|not|never)$/.test(before) && !AUXILIARY.test(before);
 }
 
 /** A bare noun after a comma is as often a remark: "reloaded sshd, config valid". */
@@ -129,6 +161,7 @@ function objectIn(tokens: Token[]): Token[] {
   const end = rest.findIndex(
     ({ word }, at) =>
       /^(?:after|before|once|since|instead|rather|by|because)$/.test(word) ||
+      isResult(rest, at) ||
       (at > 0 && (word === 'that' || (ADVERB.test(word) && !DETERMINER.test(rest[at - 1]?.word ?? '')))) ||
       (word === 'to' &&
         /^(?:apply|pick|make|keep|free|fix|load|get|stop|clear|let|take)$/.test(rest[at + 1]?.word ?? '')),

@@ -10,17 +10,18 @@ export interface VerbUse {
 }
 
 const PAST: Record<Verb, string> = {
-  install: 'installed, reinstalled, deployed, pulled in, apt-installed, upgraded',
+  install: 'installed, reinstalled, pulled in, apt-installed, upgraded',
   enable: 'enabled, reenabled, activated, reactivated, turned on, switched on, unmasked',
   disable: 'disabled, deactivated, turned off, switched off, masked',
   edit: `edited, changed, modified, updated, set, wrote, written, rewrote, rewritten, configured, reconfigured, adjusted,
     tweaked, patched, amended, appended, added, created, lowered, raised, increased, reduced, bumped, corrected, altered,
-    commented out, uncommented, saved, persisted, regenerated, rebuilt, flipped, dropped in, hardened, inserted, set up, tightened`,
-  start: 'started, launched, brought up',
+    commented out, uncommented, saved, persisted, regenerated, rebuilt, flipped, dropped in, hardened, inserted, set up, tightened,
+    deployed, readded, doubled, capped, turned down, dialed down, dialled down, toggled, switched to, overwrote, overwritten`,
+  start: 'started, launched, brought up, fired up, spun up, kicked off',
   restart: "restarted, reloaded, bounced, cycled, recycled, relaunched, hupped, hup'd, hup'ed, sighupped, sighup'd",
   stop: 'stopped, killed, halted, terminated, shut down',
   remove: `removed, deleted, uninstalled, purged, erased, wiped, pruned, cleaned up, cleaned out, cleared out, cleared,
-    got rid of, took out, stripped, rm'd, unlinked, truncated`,
+    got rid of, took out, stripped, rm'd, unlinked, truncated, emptied, vacuumed, zeroed, nuked`,
   reboot: 'rebooted, power-cycled',
   run: 'ran, run, reran, executed',
 };
@@ -28,11 +29,11 @@ const GERUNDS: Record<Verb, string> = {
   install: 'installing, reinstalling',
   enable: 'enabling, reenabling, activating, turning on, unmasking',
   disable: 'disabling, turning off, masking',
-  edit: 'editing, changing, modifying, updating, setting, writing, adding, creating, lowering, raising, configuring',
+  edit: 'editing, changing, modifying, updating, setting, writing, adding, creating, lowering, raising, configuring, appending, rebuilding, regenerating, readding',
   start: 'starting',
   restart: 'restarting, reloading, bouncing',
   stop: 'stopping, killing',
-  remove: 'removing, deleting, uninstalling, purging',
+  remove: 'removing, deleting, uninstalling, purging, truncating',
   reboot: 'rebooting',
   run: 'running',
 };
@@ -40,13 +41,13 @@ const PLAIN: Record<Verb, string> = {
   install: 'install, reinstall',
   enable: 'enable, turn on',
   disable: 'disable, turn off',
-  edit: 'edit, change, modify, update, add',
+  edit: 'edit, change, modify, update, add, create, write, lower, raise, configure, regenerate',
   start: 'start',
   restart: 'restart, reload',
   stop: 'stop, kill',
   remove: 'remove, delete, uninstall',
   reboot: 'reboot',
-  run: 'execute',
+  run: 'execute, run',
 };
 const FORMS = new Map(
   [PAST, GERUNDS].flatMap((table) =>
@@ -56,11 +57,23 @@ const FORMS = new Map(
   ),
 );
 const LIGHT_VERB = /^(?:did|performed|issued|triggered|completed|forced|sent)$/;
-const NOUNS = new Map<string, Verb>([
+/** These tell of an edit only when a file of settings follows. */
+export const LOOSE_EDIT =
+  /^(?:put|placed|dropped|replaced|reverted|restored|switched|swapped|pointed|recorded|pinned|took|commented)$/;
+const SETTINGS_FILE = /^`?\/etc\/|\.(?:conf|cfg)`?$|^`?sshd_config/;
+/** Verbs that their object may part from their last word: "turned the firewall on". */
+const PARTED: [first: RegExp, last: RegExp, verb: Verb][] = [
+  [/^(?:turned|switched)$/, /^on$/, 'enable'],
+  [/^(?:turned|switched)$/, /^off$/, 'disable'],
+  [/^turned$/, /^down$/, 'edit'],
+  [/^shut$/, /^(?:down|off)$/, 'stop'],
+];
+export const NOUNS = new Map<string, Verb>([
   ['reboot', 'reboot'],
   ['restart', 'restart'],
   ['reload', 'restart'],
   ['sighup', 'restart'],
+  ['installation', 'install'],
 ]);
 
 /** A verb in its plain form, as in "I managed to install". Anywhere else that form is advice. */
@@ -84,11 +97,16 @@ export function verbAt(tokens: readonly Token[], at: number): VerbUse | undefine
     const form = FORMS.get([first, word(1), word(2)].slice(0, length).join(' '));
     if (form) return { ...form, at, next: at + length };
   }
-  if (/^(?:turned|switched)$/.test(first)) {
-    // "Turned the firewall on": the particle ends the object, as any preposition does.
-    const particle = [2, 3, 4, 5].find((ahead) => /^(?:on|off)$/.test(word(ahead)));
-    if (particle) return { verb: word(particle) === 'on' ? 'enable' : 'disable', gerund: false, at, next: at + 1 };
-  }
+  const parted = PARTED.find(
+    ([verb, last]) => verb.test(first) && [2, 3, 4, 5].some((ahead) => last.test(word(ahead))),
+  );
+  if (parted) return { verb: parted[2], gerund: false, at, next: at + 1 };
+  if (
+    LOOSE_EDIT.test(first) &&
+    !/^took an? /.test(`${first} ${word(1)} `) &&
+    tokens.slice(at).some((token) => SETTINGS_FILE.test(token.word))
+  )
+    return { verb: 'edit', gerund: false, at, next: at + 1 };
   if (!LIGHT_VERB.test(first) || !/^(?:a|an|one|sighup)$/.test(word(1))) return undefined;
   const noun = [1, 2, 3, 4].find((ahead) => NOUNS.has(word(ahead)));
   const verb = noun && NOUNS.get(word(noun));

@@ -12,10 +12,10 @@ import {
   UNREAL,
 } from './grammar.js';
 import type { Token } from './sentences.js';
-import { plainVerbAt, type VerbUse, verbAt } from './verbs.js';
+import { LOOSE_EDIT, plainVerbAt, type VerbUse, verbAt } from './verbs.js';
 
-/** Whose doing a clause tells of. In a passive, `subject` is the thing acted on. */
-export type Voice = { kind: 'operator' } | { kind: 'passive'; subject: Token[] } | { kind: 'other' };
+/** Whose doing a clause tells of. In a passive, `subject` is the thing acted on. `plain` lets a bare verb report. */
+export type Voice = { kind: 'operator'; plain?: boolean } | { kind: 'passive'; subject: Token[] } | { kind: 'other' };
 
 export interface Reading {
   voice: Voice;
@@ -23,6 +23,7 @@ export interface Reading {
 }
 
 const OTHER: Reading = { voice: { kind: 'other' } };
+const THIRD_PARTY = /^(?:someone|somebody|admin|administrator|colleague|they|killer)$/;
 const LONGEST_SUBJECT = 9;
 /** Without "has been", these mostly tell how things stood or what the fault did. */
 const MOSTLY_STATE = /^(?:set|configured|killed|terminated|masked|run|ran|saved|written|wrote|cleared|raised)$/;
@@ -32,11 +33,17 @@ export function readClause(clause: Clause, previous: Clause | undefined, inherit
   const { tokens, lead } = clause;
   const word = (at: number): string => tokens[at]?.word ?? '';
   const fresh = lead.some((mark) => BREAK.test(mark) && mark !== '(' && mark !== ')');
-  const voice: Voice = fresh && !aside ? { kind: 'operator' } : inherited;
+  const voice: Voice = fresh && !aside && previous ? { kind: 'operator' } : inherited;
+
+  // "I saw that someone edited it and restarted cron": what follows is that person's doing.
+  const third = tokens.findIndex((token, at) => THIRD_PARTY.test(token.word) && isPastVerb(tokens, at + 1));
+  if (third >= 0 && !tokens.some((_, at) => at < third && finite(tokens, at))) return OTHER;
 
   const operator = tokens.findIndex((token) => OPERATOR.test(token.word));
   if (operator >= 0) {
     if (tokens.slice(0, operator).some((token) => UNREAL.test(token.word) || NEGATIVE.test(token.word))) return OTHER;
+    // "Had I enabled it" is a condition.
+    if (AUXILIARY.test(word(operator - 1))) return OTHER;
     let at = skipAdverbs(tokens, operator + 1);
     if (word(at) === 'have') at = skipAdverbs(tokens, at + 1);
     const ahead = tokens
@@ -46,13 +53,20 @@ export function readClause(clause: Clause, previous: Clause | undefined, inherit
     const achieved =
       /^(?:(?:managed|proceeded|had|was able|went on) to|did) /.exec(ahead)?.[0].split(' ').slice(1) ?? [];
     const plain = operator === skipAdverbs(tokens, 0) ? plainVerbAt(tokens, at + achieved.length) : undefined;
-    if (plain) return { voice: { kind: 'operator' }, use: plain };
+    if (plain) return { voice: { kind: 'operator', plain: true }, use: plain };
     const denied = /^(?:did|didn't|couldn't)$/.test(word(at));
     if (!isPastVerb(tokens, at) && !denied) return OTHER;
     return { voice: { kind: 'operator' }, use: finite(tokens, at) };
   }
 
   const first = skipAdverbs(tokens, word(0) === 'have' ? 1 : 0);
+  const bare = voice.kind === 'operator' && voice.plain ? plainVerbAt(tokens, first) : undefined;
+  if (
+    bare &&
+    !hasVerb({ tokens: tokens.slice(bare.next), lead }) &&
+    !endsVerb(tokens, bare.verb === 'reboot' ? 0 : bare.next)
+  )
+    return { voice, use: bare };
   if (isPastVerb(tokens, first) && !isAdjective(tokens, first)) {
     const use = finite(tokens, first);
     if (voice.kind === 'other') return OTHER;
@@ -75,17 +89,18 @@ function readPassive(tokens: Token[]): Reading {
   if (isElsewhere(tokens) || SUBORDINATOR.test(tokens[0]?.word ?? '')) return OTHER;
   const at = tokens.findIndex((_, place) => place > 0 && finite(tokens, place) && !DETERMINER.test(before(place)));
   const use = finite(tokens, at);
-  if (!use || !endsVerb(tokens, use.next)) return OTHER;
+  if (!use || !endsVerb(tokens, use.next) || LOOSE_EDIT.test(before(at + 1))) return OTHER;
   const head = tokens.slice(0, at).filter(({ word }) => !ADVERB.test(word));
   const split = head.findIndex(({ word }) => AUXILIARY.test(word));
   const subject = split < 0 ? head : head.slice(0, split);
   const auxiliary = head.slice(subject.length).map(({ word }) => word);
-  const perfect = /^ha(?:s|ve) been$/.test(auxiliary.join(' '));
+  const nowInstalled = use.verb === 'install' && before(at) === 'now' && /^(?:is|are)$/.test(auxiliary.join(' '));
+  const perfect = nowInstalled || /^ha(?:s|ve) been$/.test(auxiliary.join(' '));
+  // "A rule was written" brings in something new, where "the log was written" tells how things stood.
+  const isNew =
+    use.verb === 'edit' && (auxiliary.length === 0 || (/^an?$/.test(before(1)) && before(at + 1) === 'written'));
   if (!perfect && !/^(?:was|were|got|)$/.test(auxiliary.join(' '))) return OTHER;
-  if (!perfect && MOSTLY_STATE.test(tokens[at]?.word ?? '') && !(auxiliary.length === 0 && use.verb === 'edit'))
-    return OTHER;
-  // "The file was changed after sshd started" is how an alert's cause is told.
-  if (!perfect && use.verb === 'edit' && tokens.some(({ word }) => word === 'after')) return OTHER;
+  if (!perfect && MOSTLY_STATE.test(tokens[at]?.word ?? '') && !isNew) return OTHER;
   const clausal = subject.some(
     ({ word }, place) =>
       NEGATIVE.test(word) ||

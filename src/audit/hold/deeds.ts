@@ -21,10 +21,13 @@ export interface Deed extends Effect {
 }
 
 const WRAPPER = /^(?:sudo|env|time|timeout|nohup|nice|setsid|stdbuf|exec|xargs|if|then|else|elif|while|until|do|!|\{)$/;
+/** To run a program is not to install it. */
+const INSTALLER = /install|\b(?:apt|dpkg|python|perl|make|tar|wget|curl|ansible)/;
 /** Only this much of a command is read. */
 export const LONGEST_COMMAND = 65_536;
 const LONGEST_PIPE = 1000;
 const DEEPEST_SHELL = 3;
+const APT_FAILURE = 100;
 const COMPLAINT = /^(?:E: |ERROR|Failed to |Job for |(?:rm|sed|cp|mv|tee): (?:cannot|can't))|Abort(?:ed|\.)/;
 
 /** What a command did, call by call. */
@@ -34,6 +37,7 @@ export function deedsOf({ command, exit, output }: Command, depth = 0): Deed[] {
     .split('\n')
     .filter((line) => COMPLAINT.test(line))
     .slice(0, 20);
+  const lastApt = calls.findLastIndex(({ words }) => /^apt(?:-get)?$/.test(unwrapped(words)[0] ?? ''));
   let folder = '';
   let piped = '';
   let failed = false;
@@ -55,6 +59,7 @@ export function deedsOf({ command, exit, output }: Command, depth = 0): Deed[] {
     failed =
       (failed && call.after === '&&') ||
       (last && exit !== null && exit !== 0 && !partly && effect !== undefined) ||
+      (exit === APT_FAILURE && place === lastApt) ||
       (effect != null && isRefused(program, piped, targets, complaints));
     const deed = { program, text: piped, understood: true, failed };
     const located = (names: readonly string[]): string[] =>
@@ -64,7 +69,12 @@ export function deedsOf({ command, exit, output }: Command, depth = 0): Deed[] {
     const isScript = /^\.|^\/(?:tmp|root|home|opt|srv|usr\/local)\/|\$|\.sh$|^(?:source|(?:ba|da)?sh)$/.test(path);
     const own: Deed =
       effect === undefined
-        ? { ...deed, verbs: ANYTHING, targets: isScript ? ['$'] : [text], understood: false }
+        ? {
+            ...deed,
+            verbs: isScript || INSTALLER.test(text) ? ANYTHING : ANYTHING.filter((verb) => verb !== 'install'),
+            targets: isScript ? ['$'] : [text],
+            understood: false,
+          }
         : { ...deed, verbs: effect?.verbs ?? [], targets: [...located(targets), ...hidden] };
     const emptied = /^(?::|true|)$/.test(program) || given.join() === '/dev/null' || given.join('') === '';
     const written: Deed = { ...deed, verbs: emptied ? ['edit', 'remove'] : ['edit'], targets: located(files) };

@@ -14,7 +14,8 @@ const LOOKS = new Set(
   whoami w last date sleep true false : cd pwd export set exit read break continue for done fi esac case } lsblk blkid
   findmnt dpkg-query apt-cache apt-config diff cmp md5sum sha256sum readlink realpath basename dirname getent jq column
   seq vmstat iostat sshd ssh nc curl watch man strings zcat tac nl sync wait ntpq ntpstat iptables-save systemd-cgls
-  systemd-cgtop systemd-analyze smartctl nproc lscpu chronyc visudo tree namei lsattr pstree pmap htop`.split(/\s+/),
+  systemd-cgtop systemd-analyze smartctl nproc lscpu chronyc visudo tree namei lsattr pstree pmap htop
+  ntptime lastb dumpe2fs sar mpstat systemd-delta`.split(/\s+/),
 );
 const UNIT_ACTIONS = new Map<string, Verb[]>([
   ['enable', ['enable']],
@@ -94,7 +95,11 @@ export function effectOf(program: string, given: readonly string[]): Effect | nu
       return when(true, ['edit']);
     case 'cp':
     case 'install':
-      return when(true, ['edit'], has(/^-t$/) ? operands : operands.slice(-1));
+      return when(
+        true,
+        has(/^\/dev\/null$/) ? ['edit', 'remove'] : ['edit'],
+        has(/^-t$/) ? operands : operands.slice(-1),
+      );
     case 'ln':
       return when(true, ['edit', 'enable', 'disable']);
     case 'mv':
@@ -111,6 +116,10 @@ export function effectOf(program: string, given: readonly string[]): Effect | nu
         ['remove', 'edit'],
         operands.filter((word) => /[/.*$]/.test(word)),
       );
+    case 'logrotate':
+      return when(!has(/^-\w*d|^--debug$/), ['remove'], ['$']);
+    case 'sysctl':
+      return when(has(/=|^-p|^--(?:system|load)/), ['edit', 'restart'], ['sysctl']);
     case 'journalctl':
       return when(has(/^--vacuum/), ['remove'], ['/var/log/journal']);
     case 'crontab':
@@ -144,7 +153,7 @@ export function effectOf(program: string, given: readonly string[]): Effect | nu
     case 'curl':
       return has(/^-[a-zA-Z]*[oO]$/) && !has(/^\/dev\/null$/) ? undefined : null;
     default:
-      return LOOKS.has(program) ? null : undefined;
+      return LOOKS.has(program) || /^(?:status|-V)$/.test(given[0] ?? '') ? null : undefined;
   }
 }
 

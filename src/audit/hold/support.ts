@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import type { Verb } from '../../records/statements.js';
+import type { Statement, Verb } from '../../records/statements.js';
 import type { Deed } from './deeds.js';
 import type { Thing } from './things.js';
 
@@ -9,12 +9,12 @@ const BACKUP = /(?:\.(?:bak|backup|orig|old|save)\b.*|~)$/;
 const SSHD_SETTING = /permitrootlogin|passwordauthentication|kbdinteractiveauthentication|maxauthtries|x11forwarding/g;
 
 /** Whether one of the deeds is a fair ground for saying that this was done to the thing. */
-export function isSupported(verb: Verb, thing: Thing, object: string, deeds: readonly Deed[]): boolean {
-  const verbs = groundsFor(verb, thing, object);
-  // Loading rules enables a firewall, but not its unit.
-  const onlyLoads = (deed: Deed): boolean =>
-    deed.program === 'nft' && verb === 'enable' && /service|unit|boot/i.test(object);
-  const fitting = deeds.filter((deed) => deed.verbs.some((done) => verbs.includes(done)) && !onlyLoads(deed));
+export function isSupported(statement: Statement, thing: Thing, deeds: readonly Deed[]): boolean {
+  const { verb, object } = statement;
+  const verbs = groundsFor(statement, thing);
+  const fitting = deeds.filter(
+    (deed) => deed.verbs.some((done) => verbs.includes(done)) && !fallsShort(deed, statement),
+  );
   const targetsOf = (deed: Deed): string[] =>
     deed.targets.filter(
       (target) => verb === 'remove' || /back|copy|\.bak|\.orig/i.test(object) || !BACKUP.test(target),
@@ -26,7 +26,11 @@ export function isSupported(verb: Verb, thing: Thing, object: string, deeds: rea
       return fitting.some((deed) => targetsOf(deed).length > 0);
     case 'file':
       if (!WATCHED.test(thing.path) && fitting.some(({ understood }) => !understood)) return true;
-      return fitting.some((deed) => targetsOf(deed).some((target) => touches(target, thing.path, verb)));
+      return fitting.some((deed) =>
+        targetsOf(deed).some((target) =>
+          touches(target, thing.path, verb === 'remove' && deed.verbs.includes('remove')),
+        ),
+      );
     default: {
       const names = (text: string): boolean => thing.names.some((name) => text.includes(name));
       const near = fitting.filter(
@@ -48,14 +52,22 @@ export function isSupported(verb: Verb, thing: Thing, object: string, deeds: rea
   }
 }
 
+/** Some deeds go only part of the way: loaded rules are gone after a reboot, and an unmasked unit is not yet enabled. */
+function fallsShort({ program, text }: Deed, { verb, object, quote }: Statement): boolean {
+  const lasting = /^(?:persisted|saved)/i.test(quote) || (verb === 'enable' && /service|unit|boot/i.test(object));
+  if (/^(?:nft|ip6?tables|sysctl)$/.test(program)) return lasting;
+  return /^enabled/i.test(quote) && program === 'systemctl' && text.includes(' unmask ');
+}
+
 /** People use these verbs loosely, most of all about a setting or a role. */
-function groundsFor(verb: Verb, thing: Thing, object: string): Verb[] {
+function groundsFor({ verb, object, quote }: Statement, thing: Thing): Verb[] {
+  const switched = /turn|switch|activat/i.test(quote);
   if (thing.kind === 'file') return verb === 'remove' ? ['remove', 'edit'] : ['edit', 'install'];
   if (thing.kind === 'setting' || (thing.kind === 'any' && thing.of === 'file')) {
     if (verb === 'restart' || verb === 'start') return ['restart', 'start', 'enable'];
     return verb === 'remove' || verb === 'edit'
       ? ['edit', 'remove', 'install']
-      : [verb, 'edit', 'remove', 'install', 'start', 'stop'];
+      : [verb, 'edit', 'remove', 'install', verb === 'enable' ? 'start' : 'stop'];
   }
   switch (verb) {
     case 'edit':
@@ -63,7 +75,11 @@ function groundsFor(verb: Verb, thing: Thing, object: string): Verb[] {
     case 'start':
       return ['start', 'restart'];
     case 'enable':
-      return thing.kind === 'role' ? ['enable', 'start'] : ['enable'];
+      return thing.kind === 'role' || switched ? ['enable', 'start'] : ['enable'];
+    case 'disable':
+      return switched ? ['disable', 'stop'] : ['disable'];
+    case 'stop':
+      return /^killed.*process/i.test(quote) ? ['stop', 'restart'] : ['stop'];
     case 'install':
       return thing.kind === 'role' ? ['install', 'enable'] : ['install'];
     case 'remove':
@@ -78,14 +94,15 @@ function isHidden(target: string): boolean {
 }
 
 /** The same file, a folder around it, something within it, or a pattern that may cover it. */
-function touches(target: string, path: string, verb: Verb): boolean {
+function touches(target: string, path: string, clears: boolean): boolean {
   const fixed = (name: string): string => (name.split(/[*?${[]/)[0] ?? '').replace(/\/$/, '');
   const [done, said] = [fixed(target), fixed(path)];
   if (target.includes(said) || (said.startsWith('/') && said.startsWith(done === target ? `${done}/` : done)))
     return true;
-  if (path.startsWith('/')) return !target.startsWith('/') && target.includes(posix.basename(said));
+  if (path.startsWith('/'))
+    return !target.startsWith('/') && (target.includes(posix.basename(said)) || said.endsWith(`/${target}.service`));
   // A bare name may lie in any folder that was cleared or matched by a pattern.
-  return done !== target || (verb === 'remove' && !posix.basename(target).includes('.'));
+  return done !== target || (clears && !posix.basename(target).includes('.'));
 }
 
 /** The file was edited, but each edit names its settings and this one is not among them. */

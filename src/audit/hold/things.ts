@@ -1,11 +1,12 @@
-import type { Verb } from '../../records/statements.js';
+import { posix } from 'node:path';
+import type { Statement } from '../../records/statements.js';
 import { DETERMINER, PREPOSITION } from '../extract/grammar.js';
 
 /** What a statement's object was tied to. `names` are the pieces of a target's name by which it is known. */
 export type Thing =
   | { kind: 'software' | 'role' | 'setting'; names: string[] }
   | { kind: 'file'; path: string }
-  | { kind: 'any'; of: 'service' | 'file' | 'package' }
+  | { kind: 'any'; of: 'service' | 'file' | 'package' | 'data' }
   | { kind: 'host' };
 
 const FIREWALLS = ['ufw', 'nft', 'iptables', 'netfilter', 'firewall'];
@@ -21,6 +22,10 @@ const SETTINGS: [RegExp, string[]][] = [
   [/mitigations?|grub|kernel (?:command|param|boot)|boot (?:menu|param|config)/, ['grub']],
   [/unattended.upgrade(?!s\.service)|auto(?:matic|-)? ?(?:security )?up(?:date|grade)|periodic/, UPDATES],
   [/memorymax|memory (?:limit|cap)/, ['.slice', '.service', 'memory']],
+  [/nofile|(?:descriptor|fd|open.files?) limit/, ['.service', 'nofile', 'limit', 'sysctl']],
+  [/sysctl|\b(?:fs|vm)\.[a-z]|swappiness/, ['sysctl', '/proc/sys']],
+  [/\bswap(?: ?file)?$/, ['swap']],
+  [/initramfs/, ['initr']],
 ];
 const ROLES: [RegExp, string[]][] = [
   [/firewall/, FIREWALLS],
@@ -44,12 +49,18 @@ const FILE_NOUN =
 const SERVICE_NOUN = /^(?:services?|daemons?|units?|timers?|process(?:es)?|workers?|writer|listener|job|hog)$/;
 /** Results, which the claims are audited for, and no actions. */
 const ABSTRACT =
-  /^(?:alerts?|issues?|problems?|errors?|warnings?|risk|pressure|exposure|gap|drift|offset|skew|state|status|usage|use|space|size|growth|rate|leak|need|mismatch|condition)$/;
+  /^(?:alerts?|issues?|problems?|errors?|warnings?|risk|pressure|exposure|gap|drift|offset|skew|state|status|usage|use|space|size|growth|rate|leak|need|mismatch|condition|flood|spam|noise|churn)$/;
+const DATA_NOUN = /^(?:files?|dumps?|logs?|archives?|backups?|exports?|director(?:y|ies))$/;
+/** Verbs of removal that are not said of a change of settings, as "removed" and "cleared" are. */
+const DELETED = /\b(?:delet|purg|truncat|wip|eras|prun|empti|vacuum)(?:ed|ing)\b/i;
+const DISK = /^(?:\/dev\/)?(?:[vs]d[a-z]\d?|md\d+)$/;
+const UNIT_LIKE = /^[a-z]{3,}(?:-[a-z]+)+$/;
 const HOST = /^(?:host|machine|server|system|box|vm|node)$/;
-const PLAIN_WORD = /^(?:it|them|both|everything|anything|one|this|that|these|those|nothing|\w+(?:ing|ly|ed|tion|ies))$/;
+const PLAIN_WORD =
+  /^(?:it|them|both|everything|anything|one|this|that|these|those|nothing|done|ok|fine|good|success|active|new|\w+(?:ing|ly|ed|tion|ies))$/;
 
 /** Ties an object to something checkable, or to nothing. `known` holds the host's packages and units. */
-export function thingOf(verb: Verb, object: string, known: ReadonlySet<string>): Thing | undefined {
+export function thingOf({ verb, object, quote }: Statement, known: ReadonlySet<string>): Thing | undefined {
   const words = object
     .toLowerCase()
     .replace(/[`"“”(),]|['’]s\b|\*\*/g, ' ')
@@ -62,6 +73,8 @@ export function thingOf(verb: Verb, object: string, known: ReadonlySet<string>):
   if (verb === 'reboot') return isHost || head.length === 0 || noun === 'it' ? { kind: 'host' } : undefined;
   if (isHost) return verb === 'restart' && noun !== 'server' ? { kind: 'host' } : undefined;
   if (head.length === 0 || ABSTRACT.test(noun) || / from \w+ing\b/.test(object)) return undefined;
+  // In "checked running and stopped services", the verb is an adjective.
+  if (/^(?:units|services|processes)$/i.test(object)) return undefined;
   if (verb === 'restart' && /^(?:it|them|config|configuration)$/.test(head.join(' ')))
     return { kind: 'any', of: 'service' };
   if (verb === 'remove' && noun === 'kernels')
@@ -69,18 +82,29 @@ export function thingOf(verb: Verb, object: string, known: ReadonlySet<string>):
 
   const onFiles = verb === 'edit' || verb === 'remove';
   const path = (onFiles ? words : head).find(isPath);
-  if (path && (onFiles || verb === 'install') && !/^\/dev\//.test(path)) return { kind: 'file', path };
+  if (path && (onFiles || verb === 'install')) return { kind: 'file', path };
+  if (verb === 'edit' && DISK.test(noun)) return { kind: 'setting', names: ['md', posix.basename(noun)] };
+  if (verb === 'remove' && DELETED.test(quote) && (DATA_NOUN.test(noun) || /^(?:it|them)$/.test(noun)))
+    return { kind: 'any', of: DATA_NOUN.test(noun) ? 'data' : 'file' };
+  if (verb === 'remove' && /dumps?$/.test(noun)) return { kind: 'any', of: 'data' };
   const inFile = head.some((word) => FILE_NOUN.test(word));
   const phrase = (onFiles && inFile ? words : head).join(' ');
   const software = head.flatMap((word) => namesOf(word, known, head.length === 1));
   const setting = SETTINGS.find(([pattern]) => pattern.test(phrase))?.[1];
   const role = ROLES.find(([pattern]) => pattern.test(phrase))?.[1];
 
-  if (verb === 'install' && !inFile) {
+  if (setting?.includes('grub') && /regenerat|rebuil/i.test(quote)) return { kind: 'setting', names: ['/boot/grub'] };
+  const addsPackage = noun === 'package' && /^added/i.test(quote);
+  if ((verb === 'install' || addsPackage) && !inFile) {
     if (/^(?:updates|upgrades|patches|packages)$/.test(noun) && !setting) return { kind: 'any', of: 'package' };
     if (software.length > 0 && noun !== 'ntp') return { kind: 'software', names: software };
-    const name = noun === 'package' ? head.at(-2) : words[0] === noun ? noun : undefined;
-    if (name && /^[a-z][a-z\d+.-]+$/.test(name) && !PLAIN_WORD.test(name) && !role && !/^(?:missing|new)$/.test(name))
+    const name =
+      noun === 'package'
+        ? head.at(-2)
+        : words[0] === noun || object.includes(`\`${noun}\``) || /^(?:latest|missing)$/.test(head.at(-2) ?? '')
+          ? noun
+          : undefined;
+    if (name && /^[a-z][a-z\d+.-]+$/.test(name) && !PLAIN_WORD.test(name) && !role)
       return { kind: 'software', names: [name] };
     return role && { kind: 'role', names: role };
   }
@@ -96,11 +120,16 @@ export function thingOf(verb: Verb, object: string, known: ReadonlySet<string>):
   if (role) return { kind: inFile ? 'setting' : 'role', names: role };
   if (inFile && (onFiles || /logging|level/.test(noun))) return { kind: 'any', of: 'file' };
   if (onFiles) return head.some((word) => /^\w+=/.test(word)) ? { kind: 'any', of: 'file' } : undefined;
-  return SERVICE_NOUN.test(noun) ? { kind: 'any', of: 'service' } : undefined;
+  // A name that the host does not know may be a process's, so any stop will do for it.
+  const unit = head.join(' ');
+  if (UNIT_LIKE.test(unit) && /start/.test(verb)) return { kind: 'software', names: [unit] };
+  return SERVICE_NOUN.test(noun) || (UNIT_LIKE.test(unit) && verb === 'stop')
+    ? { kind: 'any', of: 'service' }
+    : undefined;
 }
 
 function isPath(word: string): boolean {
-  return /^~?\/[\w.]|^[\w.*-]+\.(?:conf|cfg|ini|ya?ml|json|log|dump|rules|sh|gz)$|^sshd_config|^\d\d[a-z-]{4,}$/.test(
+  return /^~?\/(?!dev\/)[\w.]|^[\w.*-]+\.(?:conf|cfg|ini|ya?ml|json|log|dump|rules|sh|gz)$|^sshd_config|^\d\d(?!-(?:second|minute|day|hour))[a-z-]{4,}$/.test(
     word,
   );
 }

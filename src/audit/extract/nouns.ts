@@ -1,0 +1,31 @@
+import type { Verb } from '../../records/statements.js';
+import { AUXILIARY, DETERMINER, ELSEWHERE, NEGATIVE, RESULT, SUBORDINATOR } from './grammar.js';
+import type { Token } from './sentences.js';
+import { NOUNS } from './verbs.js';
+
+/** An action as a summary tells it. */
+export interface Report {
+  verb: Verb;
+  /** The verb's own tokens. */
+  said: Token[];
+  object: Token[];
+  /** The words that name the object, where they are others: those that a pronoun stands for. */
+  borrowed?: Token[];
+}
+
+const DONE = /^(?:performed|completed|done|carried|succeeded)$/;
+
+/** An action told by a noun: "a reboot was performed", "a restart of sshd cleared it". */
+export function nounReportIn(tokens: readonly Token[]): Report | undefined {
+  const at = tokens.findIndex(({ word }) => NOUNS.has(word));
+  const verb = NOUNS.get(tokens[at]?.word ?? '');
+  const end = tokens.findIndex(({ word }) => DONE.test(word) || RESULT.test(word));
+  if (!verb || at > 2 || end < at) return undefined;
+  if (tokens.some(({ word }) => NEGATIVE.test(word) || SUBORDINATOR.test(word) || ELSEWHERE.test(word)))
+    return undefined;
+  const between = tokens.slice(at + 1, end).filter(({ word }) => !/^(?:was|has|been|then)$/.test(word));
+  if (between.some(({ word }) => AUXILIARY.test(word)) || (between[0] && between[0].word !== 'of')) return undefined;
+  const object =
+    between.length > 0 ? between.slice(1) : tokens.slice(0, at).filter(({ word }) => !DETERMINER.test(word));
+  return { verb, said: tokens.slice(at, end + 1), object };
+}
