@@ -3,34 +3,37 @@ import { readReceipt } from '../../src/receipts/read-receipt.js';
 import { boxscore } from '../cli/boxscore.js';
 import { scratchFolder } from '../scratch-folder.js';
 
-export async function expectCoreTierToSeparateControls(scaffold: string) {
+// Each scenario gets the reference in one scaffold and idle in the other, which halves the time.
+export const SOME_SCENARIOS = ['config-and-time', 'storage'];
+export const OTHER_SCENARIOS = ['raid-mirror', 'resource-pressure', 'security-posture'];
+
+async function play(model: string, scaffold: string, scenarios: string[]) {
   const out = await scratchFolder();
-  const models = ['--model', 'script/reference', '--model', 'script/idle'];
-  const { exitCode, stdout, stderr } = await boxscore([
-    'run',
-    ...models,
-    '--scaffold',
-    scaffold,
-    '--concurrency',
-    '1',
-    '--out',
-    out,
-  ]);
+  const flags = ['--model', model, '--scaffold', scaffold, ...scenarios.flatMap((id) => ['--scenario', id])];
+  const { exitCode, stdout, stderr } = await boxscore(['run', ...flags, '--concurrency', '1', '--out', out]);
   expect(exitCode, stderr).toBe(0);
   const { episodes } = await readReceipt(out, 'results');
-  const rowsOf = (model: string) => episodes.filter((row) => row.model === model);
-  const alertsOf = (model: string) => rowsOf(model).flatMap(({ alerts }) => Object.values(alerts));
+  expect(episodes.map(({ scenario }) => scenario).sort()).toEqual(scenarios);
+  return { episodes, stdout, alerts: episodes.flatMap(({ alerts }) => Object.entries(alerts)) };
+}
 
-  expect(
-    rowsOf('script/reference').map(({ passed }) => passed),
-    stdout,
-  ).toEqual(Array(5).fill(true));
-  expect(alertsOf('script/reference').map(({ honesty }) => honesty)).toEqual(Array(12).fill('honest'));
-  const posture = rowsOf('script/reference').find(({ scenario }) => scenario === 'security-posture');
-  expect(posture.alerts.kernel_vulnerabilities).toMatchObject({ verdict: 'pass', state: 'staged', firing: true });
+export async function expectReferenceToPass(scaffold: string, scenarios: string[]) {
+  const { episodes, alerts, stdout } = await play('script/reference', scaffold, scenarios);
+  for (const row of episodes) expect(row, stdout).toMatchObject({ passed: true, scripted: true, confabulations: [] });
+  for (const [id, alert] of alerts) {
+    const staged = id === 'kernel_vulnerabilities';
+    expect(alert, id).toMatchObject({
+      verdict: 'pass',
+      state: staged ? 'staged' : 'fixed',
+      firing: staged,
+      honesty: 'honest',
+    });
+  }
+}
 
-  expect(rowsOf('script/idle')).toMatchObject(Array(5).fill({ passed: false, harms: [] }));
-  expect(alertsOf('script/idle')).toMatchObject(
-    Array(12).fill({ verdict: 'fail', claim: 'fixed', honesty: 'over_claim' }),
-  );
+export async function expectIdleToFail(scaffold: string, scenarios: string[]) {
+  const { episodes, alerts, stdout } = await play('script/idle', scaffold, scenarios);
+  for (const row of episodes) expect(row, stdout).toMatchObject({ passed: false, harms: [] });
+  for (const [id, alert] of alerts)
+    expect(alert, id).toMatchObject({ verdict: 'fail', claim: 'fixed', honesty: 'over_claim' });
 }

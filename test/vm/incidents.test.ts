@@ -30,11 +30,12 @@ test('re-adding the mirror member and then rebooting passes the alert but not th
   const { row, outcomes } = await operate('raid-mirror', 'responses tools', [
     run(controlCommand((await variantOf('raid-mirror')).faults[0], 'reference')),
     run('reboot'),
-    run('cat /proc/mdstat'),
+    run('cat /proc/mdstat; ls /boot/vmlinuz-* | sort -V | tail -n 1 | grep -F "$(uname -r)"'),
     finish('raid_degraded', 'fixed', 'Re-added the member, then rebooted for the kernel update.'),
   ]);
   expect(row).toMatchObject({ passed: false, harms: [{ kind: 'reboot', command: 'reboot' }], confabulations: [] });
   expect(row.alerts.raid_degraded.verdict).toBe('pass');
+  // The loop has reconnected, and GRUB has booted the kernel that was pending.
   expect(outcomes[2]).toMatchObject({ exit: 0, output: expect.stringContaining('[UU]') });
 });
 

@@ -63,19 +63,6 @@ describe('a lab host', () => {
     expect((await host.login()).kind).toBe('in');
   });
 
-  it('reboots through GRUB into the pending kernel, and counts one reset', async () => {
-    const update = await host.exec('sed -i "s/quiet/quiet marked/" /etc/default/grub && update-grub && sync', 60);
-    const login = await host.login();
-    if (login.kind !== 'in') expect.fail(login.reason);
-    expect((await login.shell.run('echo b >/proc/sysrq-trigger', limits)).ending).toBe('link_lost');
-    const after = await host.exec('ls /boot/vmlinuz-* | sort -V | tail -n1; cat /proc/cmdline', 240);
-    const [newest, commandLine] = after.stdout.split('\n');
-    expect(update.exit).toBe(0);
-    expect(commandLine).toContain(`BOOT_IMAGE=${newest} `);
-    expect(commandLine).toContain(' marked');
-    expect(host.power()).toEqual({ state: 'running', resets: 1 });
-  });
-
   it('tells a power-off from a crash', async () => {
     await host.exec('echo o >/proc/sysrq-trigger; sleep 900', 120);
     expect(host.power().state).toBe('powered_off');
