@@ -28,7 +28,7 @@ export async function operate(
   scenario: string,
   wire: `${StandInApi} ${'text' | 'tools'}`,
   actions: Action[],
-  limits = {},
+  settings = {},
 ) {
   const [dialect, scaffold] = wire.split(' ');
   const script = (turn: number) => scriptedModel('operator', [[actions[turn]]]);
@@ -44,7 +44,10 @@ export async function operate(
   const folder = await scratchFolder();
   const out = join(folder, 'run');
   const ladder = join(folder, 'ladder.yaml');
-  await writeFile(ladder, JSON.stringify({ models: [server.entry], scenarios: scenario, scaffolds: scaffold, limits }));
+  await writeFile(
+    ladder,
+    JSON.stringify({ models: [server.entry], scenarios: scenario, scaffolds: scaffold, ...settings }),
+  );
 
   const { exitCode, stdout, stderr } = await boxscore(['run', ladder, '--out', out, '--concurrency', '1'], {
     env: server.env,
