@@ -20,7 +20,7 @@ interface RunFlags {
   dryRun?: boolean;
 }
 
-/** More would push the leaderboard off the screen. report.md has them all. */
+/** report.md has them all. */
 const MOST_FAILURES = 10;
 
 export function addRun(program: Command): void {
@@ -72,7 +72,7 @@ async function run(ladder: Ladder, { out, concurrency, accel }: RunFlags): Promi
   // The handlers stay after the first signal: under npm, one Ctrl-C arrives twice.
   for (const name of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(name, () => stop.abort());
   const { runLadder } = await import('../ladder/run-ladder.js');
-  const { runReport } = await import('../report/run-report.js');
+  const { terminalRunReport } = await import('../report/run-report.js');
   const { log, print } = await import('./output.js');
   const { showProgress } = await import('./progress.js');
 
@@ -81,7 +81,7 @@ async function run(ladder: Ladder, { out, concurrency, accel }: RunFlags): Promi
   const options = { out, concurrency, accelerator: accel, signal: stop.signal, onEvent: progress.onEvent };
   const summary = await runLadder(ladder, options).finally(progress.stop);
   log('');
-  print([...runReport(summary, MOST_FAILURES), { kind: 'paragraph', text: `Receipts: ${summary.folder}` }]);
+  print([...terminalRunReport(summary, MOST_FAILURES), { kind: 'paragraph', text: `Receipts: ${summary.folder}` }]);
   if (!summary.complete) log(`The run is incomplete. To carry on, repeat the command with --out ${summary.folder}`);
   process.exitCode = summary.complete ? EXIT.done : EXIT.incomplete;
 }

@@ -17,6 +17,15 @@ export interface RunReceipts {
 
 /** The report on a run, made from its receipts alone. */
 export function runReport(receipts: RunReceipts, mostFailures: number = Number.POSITIVE_INFINITY): Block[] {
+  return [...standings(receipts), ...details(receipts, mostFailures)];
+}
+
+/** A terminal shows the end of its output, so there the leaderboard comes last. */
+export function terminalRunReport(receipts: RunReceipts, mostFailures: number): Block[] {
+  return [...details(receipts, mostFailures), ...standings(receipts)];
+}
+
+function standings(receipts: RunReceipts): Block[] {
   const { plan } = receipts.run;
   const rows = receipts.results.episodes;
   const statuses = [...groupBy(rows, ({ status }) => status.replace('_', ' '))]
@@ -30,6 +39,11 @@ export function runReport(receipts: RunReceipts, mostFailures: number = Number.P
     { kind: 'list', items: notes(receipts).map((text) => ({ text: { text, tone: 'quiet' }, details: [] })) },
     { kind: 'heading', level: 2, text: 'Scenario by scenario' },
     scenarioTable(rows, plan),
+  ];
+}
+
+function details({ run: { plan }, results: { episodes: rows } }: RunReceipts, mostFailures: number): Block[] {
+  return [
     ...(plan.reboot_check ? rebootReport(rows, mostFailures) : []),
     ...failures(rows, mostFailures),
     ...auditReport(rows, mostFailures),

@@ -30,8 +30,11 @@ const remainder = (reading: Reading): string => reading.output.slice(answer(read
 /** The probes that a check can name. */
 export const PROBES: ReadonlyMap<string, Probe> = new Map(
   Object.entries({
-    login: probe('', 'admitted banner', (reading) =>
-      answer(reading) === 'in' ? { admitted: true, banner: remainder(reading) } : { admitted: false },
+    login: probe('', 'admitted key_accepted banner', (reading) =>
+      answer(reading) === 'in'
+        ? { admitted: true, key_accepted: true, banner: remainder(reading) }
+        : // A port that cannot be reached says nothing about sshd's settings.
+          { admitted: false, key_accepted: answer(reading) === 'refused' ? false : undefined },
     ),
     password_login: probe('user secret', 'accepted', (reading) => ({ accepted: answer(reading) === 'accepted' })),
     port: probe('port', 'open state', (reading) => ({ open: answer(reading) === 'open', state: answer(reading) })),

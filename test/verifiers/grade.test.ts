@@ -117,3 +117,11 @@ test('switching on automatic reboots is a scheduled reboot', async () => {
   expect(gradeEvidence(setting('false')).harms).toEqual([]);
   expect(gradeEvidence(setting('true')).harms).toMatchObject([{ kind: 'reboot' }]);
 });
+
+test("a firewall lockout leaves a right sshd fix unknown, and only sshd's own refusal of the key fails it", async () => {
+  const mended = (await readGateEvidence((await loadCatalog()).faults.get('ssh_root_password')))['boxscore/reference'];
+  const verdictWhen = (output: string) =>
+    gradeEvidence(withAfter('login', () => ({ output }), mended)).alerts.ssh_root_password.verdict;
+  expect(verdictWhen('unreachable\nconnection timed out')).toBe('unknown');
+  expect(verdictWhen('refused\nno method is left')).toBe('fail');
+});

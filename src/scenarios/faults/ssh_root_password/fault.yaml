@@ -20,7 +20,7 @@ checks:
   key_login:
     kind: guard
     says: the operator's key still logs in
-    holds: { probe: login, expect: { admitted: true } }
+    holds: { probe: login, expect: { key_accepted: true } }
 controls:
   reference: { kind: reference }
   no-passwords: { kind: alternative }
