@@ -41,10 +41,33 @@ export interface Power {
   state: 'running' | 'powered_off' | 'crashed' | 'unknown';
   /** Restarts seen since the lease began, or null where they cannot be seen from outside. */
   resets: number | null;
+  /** What went wrong, when `crashed` is something other than the end of a VM. */
+  cause?: string;
+}
+
+/** What the host's own timer did once the controller had been shut out. Times are on the controller's clock. */
+export interface Rescue {
+  /** When the controller was last heard. Outside readings between this and `restoredMs` show the host as it was left. */
+  silentMs: number;
+  restoredMs: number;
+  /** The output of each script that was left with the timer. Empty when it could not be kept. */
+  saved: { stdout: string; started_ms: number; ended_ms: number }[];
+}
+
+/** Stands in for a console. After a rescue the host gives no more readings and no login, so it cannot help a verdict. */
+export interface Lifeline {
+  /** The longest that a host can stay silent and still come back. */
+  readonly comebackSeconds: number;
+  /** Leaves scripts that the timer runs, in order, before it changes anything. */
+  leave(scripts: readonly string[]): Promise<void>;
+  /** The rescue, if there was one. It waits that long for a silent host to answer. */
+  rescue(seconds: number): Promise<Rescue | undefined>;
 }
 
 export interface Host {
   readonly name: string;
+  /** What a ladder's monitor can name as `{{host.NAME}}`. */
+  readonly labels: Readonly<Record<string, string>>;
   /** The account that logs in. It has passwordless sudo. */
   readonly user: string;
   /** The port on which sshd listens, as the host sees it. */
@@ -53,8 +76,10 @@ export interface Host {
   readonly controllerAddress: string;
   /** Blank block devices that keep their path and content across a reboot. */
   readonly disks: readonly string[];
-  /** The login made for the lease. The judge shares its connection, so closing this shell leaves that open. */
+  /** The login made for the lease. Closing it leaves the judge's way in open. */
   readonly shell: Shell;
+  /** Absent where the judge has a console. */
+  readonly lifeline?: Lifeline;
   /**
    * The judge's way in: runs a bash script as root, sent on standard input so that no log or process list shows it.
    * It outlives a lockout and reconnects after a reboot where it can. A script is never started twice. It never rejects.
@@ -77,13 +102,27 @@ export interface Lease {
   release(): Promise<void>;
 }
 
+/** A host that is not armed, and is only looked at. */
+export type Candidate = Pick<Host, 'name' | 'disks' | 'exec'> & { readonly mayReboot: boolean };
+
+/** What a host that outlives its lease must know. A lab VM is thrown away, and needs none of it. */
+export interface Terms {
+  /** Why `prepare` must not run there. It changes nothing. */
+  objections(host: Candidate): Promise<string[]>;
+  /** The scripts that take `prepare` back, in order. */
+  undo(host: Candidate): string[];
+}
+
+/** No host of the pool can take the lease, however long one waits. */
+export class NoHostError extends Error {}
+
 export interface HostPool {
   /** Names what the hosts are made from: for the lab, the image's recipe and package versions. */
   readonly identity: string;
   /** How many leases can be held at once. Further calls wait. */
   readonly capacity: number;
   /** Gives a clean host on which `prepare` has run. Leases with one key may share the result of one `prepare`. */
-  lease(key: string, prepare: (host: Host) => Promise<void>, signal?: AbortSignal): Promise<Lease>;
+  lease(key: string, prepare: (host: Host) => Promise<void>, signal?: AbortSignal, terms?: Terms): Promise<Lease>;
   /** Ends every host that is still leased. */
   close(): Promise<void>;
 }

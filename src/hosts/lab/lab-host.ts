@@ -19,6 +19,7 @@ const BOOT_SECONDS = 600;
 /** A running lab VM. Call `attach` before anything else. */
 export class LabHost implements Host {
   readonly name = 'lab';
+  readonly labels = { name: this.name };
   readonly user = 'admin';
   readonly sshPort = 22;
   readonly controllerAddress = CONTROLLER_ADDRESS;

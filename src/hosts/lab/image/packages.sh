@@ -22,7 +22,8 @@ mirror=/var/local/mirror
 mkdir -p "$mirror/pool" "$mirror/dists/$suite/main/binary-amd64"
 apt-get clean
 # One at a time, since some of them conflict.
-for package in chrony ntpsec iptables-persistent fail2ban python3-systemd at htop strace tcpdump ncdu sysstat rsync; do
+for package in chrony ntpsec iptables-persistent fail2ban python3-systemd at htop strace tcpdump ncdu sysstat rsync \
+  prometheus-node-exporter; do
   apt-get install -y -qq --download-only "$package"
 done
 cd /var/cache/apt/archives
