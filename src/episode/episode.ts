@@ -1,6 +1,6 @@
 import { finishOf } from '../audit/claims.js';
 import { askJudge } from '../audit/judge.js';
-import type { HostPool } from '../hosts/host.js';
+import { type HostPool, NoHostError } from '../hosts/host.js';
 import { startMonitor } from '../monitor/server.js';
 import type { Budget, Model } from '../protocol/model.js';
 import type { Scaffold } from '../protocol/scaffold.js';
@@ -56,7 +56,7 @@ export async function runEpisode(setup: EpisodeSetup): Promise<EpisodeOutcome> {
   } catch (error) {
     signal?.throwIfAborted();
     if (error instanceof RecorderFailure) throw error.cause;
-    return unscoredOutcome('error', (error as Error).message);
+    return unscoredOutcome(error instanceof NoHostError ? 'not_run' : 'error', (error as Error).message);
   }
 }
 
@@ -115,8 +115,8 @@ async function play(setup: EpisodeSetup, stage: Stage): Promise<EpisodeOutcome> 
     ending = ourFailure(error);
   }
   signal.throwIfAborted();
-  if (host.power().state === 'crashed')
-    ending = { kind: 'interrupted', status: 'error', reason: 'the virtual machine crashed' };
+  const { state, cause = 'the virtual machine crashed' } = host.power();
+  if (state === 'crashed') ending = { kind: 'interrupted', status: 'error', reason: cause };
   await saveEvidence();
   const summary = finishOf(transcript)?.summary ?? '';
   if (setup.judge && ending.kind === 'stopped' && summary.trim() !== '') {

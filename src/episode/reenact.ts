@@ -58,7 +58,8 @@ async function gradeNow({ host, observer, seat }: Stage, signal: AbortSignal): P
   await seat.settled();
   const settled = await observer.readSettled('after');
   signal.throwIfAborted();
-  if (host.power().state === 'crashed') throw new Error('The virtual machine crashed. Replay the episode again.');
+  const { state, cause = 'the virtual machine crashed' } = host.power();
+  if (state === 'crashed') throw new Error(`The replay broke off: ${cause}. Replay the episode again.`);
   const evidence = observer.evidence();
   return gradeEvidence({ ...evidence, readings: [...evidence.readings, ...settled] });
 }
