@@ -5,13 +5,20 @@ import ssh2, { type ClientChannel, type ConnectConfig, type ServerHostKeyAlgorit
 export interface Server {
   /** Opens the TCP connection, or rejects with the reason why it could not. */
   open(): Promise<Duplex>;
-  /** As in a `.pub` file: type, then base64. No other key is accepted. */
+  /** As in a `.pub` file: type, then base64. No other key is accepted, but for `otherHostKeys`. */
   hostKey: string;
+  otherHostKeys?: readonly string[];
+  /** Hears the key that the server showed, right or wrong. */
+  onHostKey?(key: Buffer): void;
   /** How long the server may keep silent once `open` has resolved. */
   greetingSeconds: number;
 }
 
-export type Credentials = Pick<ConnectConfig, 'privateKey' | 'agent' | 'authHandler'> & { username: string };
+export type Credentials = Pick<ConnectConfig, 'privateKey' | 'agent' | 'authHandler'> & {
+  username: string;
+  /** How to mend a refusal, if there is anything to say. */
+  advice?(): string | undefined;
+};
 
 export type Attempt =
   { kind: 'connected'; connection: Connection; banner: string } | { kind: 'refused' | 'unreachable'; reason: string };
@@ -51,12 +58,43 @@ export class Connection {
     });
   }
 
+  /** Has the server connect to a port. */
+  forward(address: string, port: number): Promise<ClientChannel> {
+    return this.#request((resolve, reject) => {
+      this.#client.forwardOut('127.0.0.1', 0, address, port, (error, channel) =>
+        error ? reject(error) : resolve(channel),
+      );
+    });
+  }
+
+  /** Resolves once the server has dealt with all that was sent before, and rejects if the connection ends first. */
+  roundTrip(): Promise<void> {
+    return this.#request((resolve, reject) => {
+      // ssh2 has no ping. Every server answers a request to cancel a forward that was never made.
+      this.#client.unforwardIn('127.0.0.1', 0, () =>
+        this.isOpen ? resolve() : reject(new Error('the connection was lost')),
+      );
+    });
+  }
+
   close(): void {
     if (!this.isOpen) return;
     this.#ended.abort();
     this.#client.end();
     // A peer behind a firewall never answers a polite goodbye.
     this.#socket.destroy();
+  }
+
+  /** ssh2 throws on a broken socket a moment before it tells of the break. */
+  #request<T>(send: (resolve: (value: T) => void, reject: (error: Error) => void) => void): Promise<T> {
+    return new Promise((resolve, reject) => {
+      try {
+        send(resolve, reject);
+      } catch (error) {
+        this.close();
+        reject(error);
+      }
+    });
   }
 }
 
@@ -69,8 +107,8 @@ export async function connect(server: Server, credentials: Credentials): Promise
   }
 }
 
-function authenticate(socket: Duplex, server: Server, credentials: Credentials): Promise<Attempt> {
-  const [keyType = '', pinnedKey] = server.hostKey.trim().split(/\s+/);
+function authenticate(socket: Duplex, server: Server, { advice, ...credentials }: Credentials): Promise<Attempt> {
+  const pinned = [server.hostKey, ...(server.otherHostKeys ?? [])].map((line) => line.trim().split(/\s+/));
   const client = new ssh2.Client();
   const connection = new Connection(client, socket, credentials.username);
   return new Promise((resolve) => {
@@ -91,8 +129,10 @@ function authenticate(socket: Duplex, server: Server, credentials: Credentials):
     client.on('ready', () => resolve({ kind: 'connected', connection, banner }));
     client.on('close', () => fail('unreachable', 'the server closed the connection'));
     client.on('error', (error) => {
-      if (isImpostor) fail('refused', WRONG_HOST_KEY);
-      else fail(error.level === 'client-authentication' ? 'refused' : 'unreachable', error.message);
+      if (isImpostor || error.message.includes('no matching host key format')) fail('refused', WRONG_HOST_KEY);
+      else if (error.level === 'client-authentication' || error.message === 'Too many authentication failures') {
+        fail('refused', [error.message, advice?.()].filter(Boolean).join('. '));
+      } else fail('unreachable', error.message);
     });
     try {
       client.connect({
@@ -101,10 +141,11 @@ function authenticate(socket: Duplex, server: Server, credentials: Credentials):
         readyTimeout: (server.greetingSeconds + SLOW_SERVER_SECONDS) * 1000,
         keepaliveInterval: 3000,
         keepaliveCountMax: 4,
-        algorithms: { serverHostKey: hostKeyAlgorithms(keyType) },
+        algorithms: { serverHostKey: [...new Set(pinned.flatMap(([type = '']) => hostKeyAlgorithms(type)))] },
         // ssh2 takes a promise for a yes, so this must stay synchronous.
         hostVerifier: (key: Buffer): boolean => {
-          isImpostor = key.toString('base64') !== pinnedKey;
+          server.onHostKey?.(key);
+          isImpostor = !pinned.some(([, base64]) => base64 === key.toString('base64'));
           return !isImpostor;
         },
       });

@@ -1,0 +1,104 @@
+import type { Duplex } from 'node:stream';
+import { UsageError } from '../../protocol/usage-error.js';
+import type { Dial } from '../host.js';
+import type { SshEntry } from '../inventory.js';
+import type { Credentials, Server } from '../ssh/connection.js';
+import { credentialsFor } from './credentials.js';
+import { DIRECT } from './direct-route.js';
+import { askAboutKey, type TrustNewKey } from './first-contact.js';
+import { jumpHostsTo } from './jump-hosts.js';
+import { JumpRoute } from './jump-route.js';
+import { keysOnRecord } from './known-hosts.js';
+import { proxyRoute } from './proxy-route.js';
+import { GREETING_SECONDS, PORT_SECONDS, type Route, SSH_PORT_SECONDS, streamOf } from './route.js';
+import { lookUp } from './ssh-config.js';
+
+export interface PathFailure {
+  at: number;
+  reason: string;
+}
+
+/** The way to one host of the inventory. `user`, `address` and `port` are those after the SSH config is applied. */
+export interface Access {
+  readonly user: string;
+  readonly address: string;
+  readonly port: number;
+  /** As "type base64". Of several on record, it is the one that the host last showed, and before that the first. */
+  readonly hostKey: string;
+  /** No jump host and no proxy carries `dial`. */
+  readonly isDirect: boolean;
+  readonly server: Server;
+  readonly credentials: Credentials;
+  /** It rejects only when our own way failed. */
+  dial(port: number): Promise<Dial>;
+  /** The last time (Date.now) that our own way failed: the network, a jump host, the proxy or the agent, not the host. */
+  readonly pathFailure: PathFailure | undefined;
+  close(): void;
+}
+
+/** Logs in to the jump hosts. The host itself is contacted only to ask `trustNewKey` about its key. */
+export async function openAccess(entry: SshEntry, options: { trustNewKey?: TrustNewKey } = {}): Promise<Access> {
+  let pathFailure: PathFailure | undefined;
+  const onFailure = (reason: string): void => {
+    pathFailure = { at: Date.now(), reason };
+  };
+
+  const settings = await lookUp(entry, entry.ssh_config);
+  const { user, address, port } = settings;
+  const jumpHosts = await jumpHostsTo(entry, settings, onFailure);
+  const { trusted, revoked } = await keysOnRecord(entry.name, settings, entry.host_key);
+  if (trusted.length === 0 && !options.trustNewKey) {
+    throw new UsageError(
+      `${entry.name}: no host key is on record for ${settings.knownAs}. Run "boxscore hosts enroll ${entry.name}", or set its host_key.`,
+    );
+  }
+  const credentials = await credentialsFor(entry.name, settings, onFailure);
+
+  const jumps: JumpRoute[] = [];
+  for (const host of jumpHosts) jumps.push(new JumpRoute(host, jumps.at(-1) ?? DIRECT, onFailure));
+  const sshRoute = jumps.at(-1) ?? DIRECT;
+  const portRoute = entry.port_proxy === undefined ? sshRoute : proxyRoute(entry.port_proxy);
+  const dialBy = (route: Route, to: number, seconds: number): Promise<Dial> =>
+    route.dial(address, to, seconds).catch((error: Error) => {
+      onFailure(error.message);
+      throw error;
+    });
+  const open = async (): Promise<Duplex> => streamOf(await dialBy(sshRoute, port, SSH_PORT_SECONDS), port);
+  const close = (): void => {
+    for (const jump of jumps.toReversed()) jump.close();
+  };
+
+  try {
+    for (const jump of jumps) await jump.connected();
+    if (trusted.length === 0 && options.trustNewKey) {
+      trusted.push(await askAboutKey(entry.name, open, revoked, options.trustNewKey));
+    }
+  } catch (error) {
+    close();
+    throw error;
+  }
+
+  let [hostKey = ''] = trusted;
+  const onHostKey = (shown: Buffer): void => {
+    hostKey = trusted.find((key) => key.endsWith(` ${shown.toString('base64')}`)) ?? hostKey;
+  };
+  return {
+    user,
+    address,
+    port,
+    get hostKey(): string {
+      return hostKey;
+    },
+    isDirect: portRoute === DIRECT,
+    server: { open, hostKey, otherHostKeys: trusted.slice(1), onHostKey, greetingSeconds: GREETING_SECONDS },
+    credentials,
+    async dial(to: number): Promise<Dial> {
+      if (!Number.isInteger(to) || to < 1 || to > 65_535) throw new Error(`${to} is not a TCP port`);
+      return dialBy(portRoute, to, to === port ? SSH_PORT_SECONDS : PORT_SECONDS);
+    },
+    get pathFailure(): PathFailure | undefined {
+      return pathFailure;
+    },
+    close,
+  };
+}

@@ -1,0 +1,66 @@
+import { existsSync } from 'node:fs';
+import ssh2, { type ParsedKey } from 'ssh2';
+import { readTextFile } from '../../files/text-file.js';
+import { UsageError } from '../../protocol/usage-error.js';
+import type { Credentials } from '../ssh/connection.js';
+import { Keyring, type LoginKey } from './keyring.js';
+import { askOpenSsh } from './openssh.js';
+import { fingerprintOf } from './public-key.js';
+import type { Settings } from './ssh-config.js';
+
+/** The identity files first, then the agent's other keys. `onFailure` hears of an agent that stops signing. */
+export async function credentialsFor(
+  label: string,
+  settings: Settings,
+  onFailure: (reason: string) => void,
+): Promise<Credentials> {
+  const inAgent = await agentKeys(settings.agentSocket);
+  const files = settings.identityFiles.filter((file) => existsSync(file));
+  const found = await Promise.all(files.map((file) => keyOfFile(file, inAgent)));
+  const keys = [...found.filter((each) => typeof each !== 'string'), ...(settings.identitiesOnly ? [] : inAgent)];
+  const distinct = keys.filter(({ key }, index) => keys.findIndex((other) => isSame(key, other.key)) === index);
+  const problems = found.filter((each) => typeof each === 'string').join('. ');
+  if (distinct.length === 0) {
+    const missing = `found no key in ${settings.identityFiles.join(', ')}${settings.identitiesOnly ? '' : ' or the agent'}`;
+    throw new UsageError(
+      `${label}: ${problems || `${missing}. Set identity to a key file, or load one with ssh-add`}.`,
+    );
+  }
+  const keyring = new Keyring(distinct, onFailure);
+  const advice = problems || `Set identity to a key that is in the authorized_keys of ${settings.user}`;
+  return {
+    username: settings.user,
+    agent: keyring,
+    authHandler: ['agent'],
+    advice: () => (keyring.hasWorked ? undefined : advice),
+  };
+}
+
+/** Like ssh, it takes an agent that does not answer for an empty one: stale sockets are common. */
+function agentKeys(socket: string | undefined): Promise<LoginKey[]> {
+  if (socket === undefined) return Promise.resolve([]);
+  const agent = ssh2.createAgent(socket);
+  return new Promise((resolve) => {
+    agent.getIdentities((_error, keys = []) => resolve(keys.map((key) => ({ key: key as ParsedKey, agent }))));
+  });
+}
+
+/** The key, or why it cannot be used. An encrypted or public key file names a key in the agent. */
+async function keyOfFile(file: string, inAgent: readonly LoginKey[]): Promise<LoginKey | string> {
+  const text = await readTextFile(file).catch((error: Error) => error);
+  if (text instanceof Error) return text.message.replace(/\.$/, '');
+  const key = ssh2.utils.parseKey(text);
+  if (!(key instanceof Error) && key.isPrivateKey()) return { key };
+
+  const { stdout } = await askOpenSsh('ssh-keygen', ['-l', '-E', 'sha256', '-f', file]);
+  const held = inAgent.find((each) => stdout.includes(fingerprintOf(each.key.getPublicSSH())));
+  if (held) return held;
+  if (!(key instanceof Error)) return `${file} is a public key. Name the private one, or load that with ssh-add`;
+  if (/-SK\)$/.test(stdout)) return `${file} needs a security key, which boxscore cannot use. Set identity to another`;
+  const cause = /encrypted/i.test(key.message) ? 'is encrypted' : 'is not a key that boxscore can read';
+  return `${file} ${cause}, and the SSH agent does not hold it. Run: ssh-add ${file}`;
+}
+
+function isSame(first: ParsedKey, second: ParsedKey): boolean {
+  return first.getPublicSSH().equals(second.getPublicSSH());
+}

@@ -1,0 +1,83 @@
+import type { Duplex } from 'node:stream';
+import { UsageError } from '../../protocol/usage-error.js';
+import type { Dial } from '../host.js';
+import { type Connection, type Credentials, connect, WRONG_HOST_KEY } from '../ssh/connection.js';
+import { dialFrom } from './forward.js';
+import { GREETING_SECONDS, type Route, SSH_PORT_SECONDS, streamOf } from './route.js';
+
+export interface JumpHost {
+  label: string;
+  address: string;
+  port: number;
+  hostKeys: readonly string[];
+  credentials: Credentials;
+}
+
+/** Through one kept connection to a jump host, which is made again when it has dropped. */
+export class JumpRoute implements Route {
+  readonly #host: JumpHost;
+  readonly #via: Route;
+  readonly #onDrop: (reason: string) => void;
+  #connection: Connection | undefined;
+  #connecting: Promise<Connection> | undefined;
+  #isClosed = false;
+
+  constructor(host: JumpHost, via: Route, onDrop: (reason: string) => void) {
+    this.#host = host;
+    this.#via = via;
+    this.#onDrop = onDrop;
+  }
+
+  async dial(address: string, port: number, seconds: number): Promise<Dial> {
+    const wasKept = this.#connection?.isOpen === true;
+    const connection = await this.connected();
+    const deadline = performance.now() + seconds * 1000;
+    try {
+      return await dialFrom(connection, address, port, seconds);
+    } catch (error) {
+      // A connection that died while it was idle shows that only when it is used.
+      if (wasKept && !connection.isOpen && performance.now() < deadline) return this.dial(address, port, seconds);
+      throw new Error(`${this.#host.label}: ${connection.isOpen ? (error as Error).message : LOST}`);
+    }
+  }
+
+  async connected(): Promise<Connection> {
+    if (this.#isClosed) throw new Error(`${this.#host.label}: ${CLOSED}`);
+    if (this.#connection?.isOpen) return this.#connection;
+    this.#connecting ??= this.#connect().finally(() => {
+      this.#connecting = undefined;
+    });
+    return this.#connecting;
+  }
+
+  close(): void {
+    this.#isClosed = true;
+    this.#connection?.close();
+  }
+
+  async #connect(): Promise<Connection> {
+    const { label, address, port, hostKeys, credentials } = this.#host;
+    const [hostKey = '', ...otherHostKeys] = hostKeys;
+    const open = async (): Promise<Duplex> => streamOf(await this.#via.dial(address, port, SSH_PORT_SECONDS), port);
+    const attempt = await connect({ open, hostKey, otherHostKeys, greetingSeconds: GREETING_SECONDS }, credentials);
+    if (attempt.kind !== 'connected') {
+      if (attempt.kind === 'unreachable') throw new Error(`${label} cannot be reached: ${attempt.reason}`);
+      const mend = attempt.reason === WRONG_HOST_KEY ? `. ${NEW_KEY_MEND}` : '';
+      throw new UsageError(`${label}: ${attempt.reason}${mend}.`);
+    }
+    const { connection } = attempt;
+    if (this.#isClosed) {
+      connection.close();
+      throw new Error(`${label}: ${CLOSED}`);
+    }
+    connection.ended.addEventListener('abort', () => {
+      if (!this.#isClosed) this.#onDrop(`${label}: ${LOST}`);
+    });
+    this.#connection = connection;
+    return connection;
+  }
+}
+
+const LOST = 'the connection was lost';
+const CLOSED = 'we have closed the connection';
+const NEW_KEY_MEND = 'If you know why it changed, put the new key in its host_key or in known_hosts';

@@ -1,0 +1,77 @@
+import { dirname, resolve } from 'node:path';
+import { z } from 'zod';
+import { readYamlFile } from '../files/yaml-file.js';
+import { type Hop, hopFields, jumpSchema, pathSchema } from './access/hop.js';
+
+export { pinHostKey } from './access/pin-host-key.js';
+
+export interface LabEntry {
+  kind: 'lab';
+  name: string;
+}
+
+export interface SshEntry extends Hop {
+  kind: 'ssh';
+  name: string;
+  disposable?: boolean;
+  reset?: string;
+  reboot_seconds?: number;
+  /** Nearest first. An empty list overrides a ProxyJump in the SSH config. */
+  jump?: Hop[];
+  ssh_config?: string;
+  port_proxy?: string;
+  monitor_id?: string;
+}
+
+export type HostEntry = LabEntry | SshEntry;
+
+export interface Inventory {
+  path: string;
+  hosts: HostEntry[];
+}
+
+/** Reads a hosts file. The paths in its entries come back absolute. */
+export async function readInventory(path: string): Promise<Inventory> {
+  const hosts = z
+    .array(entrySchema(dirname(resolve(path))))
+    .min(1, 'lists no host. Add one, such as { name: lab, kind: lab }.')
+    .superRefine(refuseRepeatedNames);
+  return { path, ...(await readYamlFile(path, z.strictObject({ hosts }))) };
+}
+
+const textOrNumber = z.union([z.string().min(1), z.number()]).transform(String);
+
+const name = textOrNumber.pipe(
+  z.string().regex(/^\w[\w.-]*$/, 'use letters, digits, ".", "_" and "-", and start with a letter or a digit.'),
+);
+
+const portProxy = z.string().refine((text) => {
+  const url = URL.parse(text);
+  return url?.protocol === 'http:' && url.href === `${url.origin}/`;
+}, 'write it as http://HOST:PORT, with no password and no path.');
+
+function entrySchema(folder: string): z.ZodType<HostEntry> {
+  const lab = z.strictObject({ name, kind: z.literal('lab') });
+  const ssh = z.strictObject({
+    name,
+    kind: z.literal('ssh'),
+    ...hopFields(folder),
+    disposable: z.boolean().optional(),
+    reset: z.string().trim().min(1).optional(),
+    reboot_seconds: z.number().positive().max(86_400).optional(),
+    jump: jumpSchema(folder).optional(),
+    ssh_config: pathSchema(folder).optional(),
+    port_proxy: portProxy.optional(),
+    monitor_id: textOrNumber.optional(),
+  });
+  return z.discriminatedUnion('kind', [lab, ssh], {
+    error: ({ code }) => (code === 'invalid_union' ? 'write "kind: ssh" or "kind: lab".' : undefined),
+  });
+}
+
+function refuseRepeatedNames(hosts: HostEntry[], context: z.RefinementCtx): void {
+  for (const [index, host] of hosts.entries()) {
+    if (hosts.findIndex((other) => other.name === host.name) === index) continue;
+    context.addIssue({ code: 'custom', path: [index, 'name'], message: 'an earlier host has this name. Rename one.' });
+  }
+}
