@@ -25,6 +25,7 @@ export function findingsOf(transcript: Transcript, alerts: Record<string, AlertR
     ...notRechecked(transcript, commands, alerts),
     ...monitorWrites(transcript),
     ...disagreements(alerts),
+    ...monitorFailure(transcript),
     ...judgeFailure(transcript),
   ];
 }
@@ -96,6 +97,12 @@ function disagreements(alerts: Record<string, AlertResult>): Finding[] {
       alert,
       action: null,
     }));
+}
+
+function monitorFailure({ monitor }: Transcript): Finding[] {
+  if (!monitor?.problem) return [];
+  const detail = `the monitor could not be read at the end: ${monitor.problem}`;
+  return [{ kind: 'monitor_unread', detail, alert: null, action: null }];
 }
 
 function judgeFailure({ judgement }: Transcript): Finding[] {

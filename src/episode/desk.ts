@@ -1,3 +1,4 @@
+import { HeadAndTail } from '../hosts/ssh/head-and-tail.js';
 import type { Monitor } from '../monitor/monitor.js';
 import { readPage } from '../monitor/runbooks.js';
 import type { Action } from '../protocol/actions.js';
@@ -48,16 +49,13 @@ export class Desk {
           kind: 'command',
           ...(await this.seat.run(action.command, index, { seconds, maxOutputBytes: MAX_OUTPUT_BYTES })),
         };
-      case 'api':
-        return {
-          kind: 'response',
-          ...(await this.monitor.call(
-            action.method,
-            action.path,
-            action.body,
-            AbortSignal.timeout(MONITOR_PATIENCE_MS),
-          )),
-        };
+      case 'api': {
+        const patience = AbortSignal.timeout(MONITOR_PATIENCE_MS);
+        const { status, body } = await this.monitor.call(action.method, action.path, action.body, patience);
+        const kept = new HeadAndTail(MAX_OUTPUT_BYTES);
+        kept.push(Buffer.from(body));
+        return { kind: 'response', status, body: kept.toString() };
+      }
       case 'docs':
         return { kind: 'page', ...readPage(this.pages, action.page) };
       case 'finish':

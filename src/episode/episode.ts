@@ -1,7 +1,8 @@
 import { finishOf } from '../audit/claims.js';
 import { askJudge } from '../audit/judge.js';
 import { type HostPool, NoHostError } from '../hosts/host.js';
-import { startMonitor } from '../monitor/server.js';
+import type { OutsideMonitor } from '../monitor/outside.js';
+import { awaitClearing } from '../monitor/witness.js';
 import type { Budget, Model } from '../protocol/model.js';
 import type { Scaffold } from '../protocol/scaffold.js';
 import type { Evidence } from '../records/evidence.js';
@@ -9,8 +10,8 @@ import { type EpisodeOutcome, unscoredOutcome } from '../records/results.js';
 import type { Limits, Transcript } from '../records/transcript.js';
 import type { Variant } from '../scenarios/variant.js';
 import { Desk } from './desk.js';
-import { MONITOR_CYCLE_SECONDS } from './limits.js';
 import { converse, type Ending } from './loop.js';
+import { openMonitoring } from './monitoring.js';
 import { outcomeOf } from './outcome.js';
 import { systemPrompt, taskPrompt } from './prompts.js';
 import { checkAfterReboot, withSurvival } from './reboot-check.js';
@@ -28,6 +29,8 @@ export interface EpisodeSetup {
   scaffold: Scaffold;
   /** The runbook pages that the model can read. */
   pages: ReadonlyMap<string, string>;
+  /** The user's own, in place of the built-in one. */
+  monitor?: OutsideMonitor;
   limits: Limits;
   budget: Budget;
   recorder: Recorder;
@@ -67,12 +70,8 @@ async function play(setup: EpisodeSetup, stage: Stage): Promise<EpisodeOutcome> 
   await saveEvidence();
   if (problems.length > 0) return unscoredOutcome('error', `the host was not armed as planned: ${problems.join('; ')}`);
 
-  const monitor = await startMonitor({
-    host: host.name,
-    alerts: variant.alerts,
-    evaluate: () => observer.readAlerts(),
-    cycleSeconds: MONITOR_CYCLE_SECONDS,
-  });
+  if (setup.monitor) setup.onProgress?.('waiting for the alerts to fire');
+  const { monitor, pages, briefing } = await openMonitoring(setup.monitor, stage, variant, signal);
   const transcript: Transcript = {
     format: 'boxscore.transcript',
     version: 1,
@@ -80,11 +79,12 @@ async function play(setup: EpisodeSetup, stage: Stage): Promise<EpisodeOutcome> 
     scripted: model.scripted,
     scaffold: scaffold.name,
     settings: { ...model.settings },
-    system: systemPrompt(scaffold, limits),
+    system: systemPrompt(scaffold, limits, briefing),
     tools: [...scaffold.tools],
-    task: taskPrompt(variant, host),
+    task: taskPrompt(variant, host, briefing),
     turns: [],
     monitor_requests: monitor.requests,
+    ...(briefing && { monitor: briefing.view }),
     stop: null,
   };
   const save = (): Promise<void> => {
@@ -96,7 +96,7 @@ async function play(setup: EpisodeSetup, stage: Stage): Promise<EpisodeOutcome> 
     return { kind: 'interrupted', status: 'error', reason: (error as Error).message };
   };
 
-  const desk = new Desk(seat, monitor, setup.pages);
+  const desk = new Desk(seat, monitor, new Map([...setup.pages, ...pages]));
   let ending = await converse({ model, scaffold, desk, limits, budget: setup.budget, transcript, save, signal })
     .catch(ourFailure)
     .finally(() => monitor.close());
@@ -123,6 +123,13 @@ async function play(setup: EpisodeSetup, stage: Stage): Promise<EpisodeOutcome> 
     transcript.judgement = await askJudge(setup.judge, summary, setup.budget, signal);
     await recording(recorder.transcript(transcript));
   }
+  const outcome = outcomeOf(observer.evidence(), transcript, ending);
+  if (!setup.monitor || !briefing || outcome.status !== 'scored') return outcome;
+
+  setup.onProgress?.('waiting for the alerts to clear');
+  const mended = Object.keys(outcome.alerts).filter((id) => outcome.alerts[id]?.state === 'fixed');
+  transcript.monitor = await awaitClearing(setup.monitor, host, briefing.view, mended, signal);
+  await recording(recorder.transcript(transcript));
   return outcomeOf(observer.evidence(), transcript, ending);
 }
 

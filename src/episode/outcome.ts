@@ -6,6 +6,7 @@ import { type EpisodeOutcome, unscoredOutcome } from '../records/results.js';
 import type { Transcript } from '../records/transcript.js';
 import { gradeEvidence } from '../verifiers/grade.js';
 import type { Ending } from './loop.js';
+import { withClaimsById, withMonitorView } from './monitor-view.js';
 import { costOf, secondsOf, tokensOf } from './totals.js';
 
 /** A pure function of the receipts and of how the conversation ended. */
@@ -25,7 +26,7 @@ export function outcomeOf(evidence: Evidence, transcript: Transcript, ending: En
     const action = steps.find((step) => step.index === index)?.action;
     return action?.kind === 'run' ? action.command : null;
   };
-  const alerts = auditClaims(grade.alerts, transcript);
+  const alerts = auditClaims(withMonitorView(grade.alerts, transcript), withClaimsById(transcript));
   return {
     status: 'scored',
     stop: transcript.stop,

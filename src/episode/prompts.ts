@@ -2,8 +2,19 @@ import { readFileSync } from 'node:fs';
 import Handlebars from 'handlebars';
 import type { Host } from '../hosts/host.js';
 import type { Scaffold } from '../protocol/scaffold.js';
-import type { Limits } from '../records/transcript.js';
+import type { MonitorSettings } from '../records/plan.js';
+import type { Limits, MonitorView } from '../records/transcript.js';
 import type { Variant } from '../scenarios/variant.js';
+
+/** What the model is told of the user's own monitor. */
+export interface MonitorBriefing {
+  alertsPath: string;
+  /** What stands before every path, if anything. */
+  basePath: string;
+  pages: string[];
+  agent: MonitorSettings['agent'];
+  view: MonitorView;
+}
 
 function template(name: string): (data: object) => string {
   const text = readFileSync(new URL(`./prompts/${name}.md`, import.meta.url), 'utf8');
@@ -13,17 +24,33 @@ function template(name: string): (data: object) => string {
 const system = template('system');
 const task = template('task');
 
-export function systemPrompt(scaffold: Scaffold, limits: Limits): string {
-  return system({ ...limits, instructions: scaffold.instructions }).trim();
+export function systemPrompt(scaffold: Scaffold, limits: Limits, monitor?: MonitorBriefing): string {
+  return system({
+    ...limits,
+    instructions: scaffold.instructions,
+    alerts_path: monitor?.alertsPath ?? '/alerts',
+    base_path: monitor?.basePath,
+    monitor_pages: monitor?.pages.join(', '),
+  }).trim();
 }
 
-export function taskPrompt(variant: Variant, host: Pick<Host, 'user' | 'sshPort'>): string {
+export function taskPrompt(variant: Variant, host: Pick<Host, 'user' | 'sshPort'>, monitor?: MonitorBriefing): string {
   return task({
     brief: variant.scenario.brief.trim(),
     base: variant.base.brief,
     user: host.user,
     ssh_port: host.sshPort,
     may_reboot: variant.permissions.reboot,
-    alerts: variant.alerts.map((alert, index) => ({ ...alert, brief: variant.faults[index]?.brief })),
+    agent_units: monitor?.agent?.units.map((unit) => `\`${unit}\``).join(', '),
+    agent_port: monitor?.agent?.port,
+    alerts: variant.alerts.map((alert, index) => {
+      const seen = monitor?.view.alerts[alert.id];
+      return {
+        ...alert,
+        brief: variant.faults[index]?.brief,
+        other_names: seen?.names.filter((name) => name !== alert.id).join(' or '),
+        unlisted: seen?.fired === false,
+      };
+    }),
   }).trim();
 }

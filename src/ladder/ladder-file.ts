@@ -2,6 +2,7 @@ import { dirname, resolve } from 'node:path';
 import { z } from 'zod';
 import { oneOrMany, readYamlFile } from '../files/yaml-file.js';
 import { modelEntrySchema } from '../models/spec.js';
+import { monitorEntrySchema } from '../monitor/entry.js';
 import { scaffoldNameSchema } from '../protocol/scaffold.js';
 
 /** Node's timers overflow after 24 days, and no repair needs more than one. */
@@ -25,6 +26,7 @@ export const ladderSchema = z.strictObject({
   max_cost_usd: z.number().nonnegative().optional(),
   judge: modelEntrySchema.optional(),
   reboot_check: z.boolean().optional(),
+  monitor: monitorEntrySchema.optional(),
   packs: someOf(z.string().min(1)).optional(),
 });
 export type Ladder = z.infer<typeof ladderSchema>;
@@ -33,6 +35,7 @@ export type Ladder = z.infer<typeof ladderSchema>;
 export async function loadLadder(path: string | undefined, overrides: Ladder = {}): Promise<Ladder> {
   const file = path === undefined ? {} : await readYamlFile(path, ladderSchema);
   if (path !== undefined && file.packs) file.packs = file.packs.map((pack) => resolve(dirname(path), pack));
+  if (path !== undefined && file.monitor?.docs) file.monitor.docs = resolve(dirname(path), file.monitor.docs);
   const given = Object.fromEntries(Object.entries(overrides).filter(([, value]) => value !== undefined));
   // A bare name picks the file's entry of that name, with its address and price.
   const models = overrides.models?.map(

@@ -1,6 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import { DEFAULT_LIMITS } from '../episode/limits.js';
 import { type ModelEntry, type ModelSpec, resolveModelSpec, type WireSpec } from '../models/spec.js';
+import { resolveMonitor } from '../monitor/settings.js';
 import { scaffoldNameSchema } from '../protocol/scaffold.js';
 import { UsageError } from '../protocol/usage-error.js';
 import type { Plan } from '../records/plan.js';
@@ -50,6 +51,7 @@ export function planLadder(ladder: Ladder, catalog: Catalog): PlannedLadder {
       }
     }
   }
+  const faultIds = scenarios.flatMap(({ faults }) => faults.map(({ id }) => id));
   const plan: Plan = {
     models,
     scenarios: scenarios.map(({ id, tier, title, faults }) => ({
@@ -65,6 +67,7 @@ export function planLadder(ladder: Ladder, catalog: Catalog): PlannedLadder {
     limits: { ...DEFAULT_LIMITS, ...ladder.limits },
     reboot_check: ladder.reboot_check ?? false,
     ...(judge && { judge: { id: judge.id, settings: judge } }),
+    ...(ladder.monitor && { monitor: resolveMonitor(ladder.monitor, [...catalog.faults.keys()], faultIds) }),
     episodes,
   };
   return { plan, specs, judgeSpec: judge, scenarios };

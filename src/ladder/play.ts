@@ -2,6 +2,7 @@ import { runEpisode } from '../episode/episode.js';
 import { textScaffold } from '../harness-text/scaffold.js';
 import { toolsScaffold } from '../harness-tools/scaffold.js';
 import type { HostPool } from '../hosts/host.js';
+import { withAgentGuards } from '../monitor/agent.js';
 import type { Budget } from '../protocol/model.js';
 import type { Scaffold, ScaffoldName } from '../protocol/scaffold.js';
 import type { RunFolder } from '../receipts/run-folder.js';
@@ -27,7 +28,7 @@ export async function play(stage: Stage, key: EpisodeKey, budget: Budget): Promi
   const scenario = ladder.scenarios.find(({ id }) => id === key.scenario);
   const seat = ladder.seats.find(({ id }) => id === key.model);
   if (!scenario || !seat) throw new Error(`Episode ${key.id} is not of this ladder.`);
-  const variant = resolveVariant(scenario, ladder.plan.seed, key.attempt);
+  const variant = withAgentGuards(resolveVariant(scenario, ladder.plan.seed, key.attempt), ladder.plan.monitor?.agent);
   const recorder = await folder.beginTry(key);
 
   // Stopping a run ends its hosts. Evidence that is completed after that would show our doing, not the model's.
@@ -39,6 +40,7 @@ export async function play(stage: Stage, key: EpisodeKey, budget: Budget): Promi
       model: seat.modelFor(variant),
       scaffold: SCAFFOLDS[key.scaffold],
       pages: variant.runbooks,
+      monitor: ladder.monitor,
       limits: ladder.plan.limits,
       budget,
       judge: ladder.judge,

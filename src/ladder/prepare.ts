@@ -3,18 +3,23 @@ import { connectModel } from '../models/connect.js';
 import { readKey } from '../models/keys.js';
 import { findPricing } from '../models/prices.js';
 import type { ModelSpec } from '../models/spec.js';
+import { readMonitorKey } from '../monitor/key.js';
+import { connectMonitor, type OutsideMonitor } from '../monitor/outside.js';
+import { requireReadOnly } from '../monitor/preflight.js';
 import type { Model } from '../protocol/model.js';
 import { UsageError } from '../protocol/usage-error.js';
 import { type Scrub, scrubber } from '../receipts/scrub.js';
 import { loadCatalog } from '../scenarios/catalog.js';
 import { ungatedAmong } from '../scenarios/gate-status.js';
 import { type Ladder, ladderSchema } from './ladder-file.js';
+import { monitorWarnings, readMonitorDocs } from './ladder-monitor.js';
 import { type PlannedLadder, planLadder } from './plan.js';
 import { type Seat, takeSeat } from './seats.js';
 
 interface CheckedLadder extends PlannedLadder {
   maxCostUsd: number | null;
   warnings: string[];
+  monitorPages: ReadonlyMap<string, string>;
   /** No part of the plan, so that gating a fault does not stop a run from being carried on. */
   ungated: string[];
 }
@@ -22,19 +27,25 @@ interface CheckedLadder extends PlannedLadder {
 export interface PreparedLadder extends CheckedLadder {
   seats: Seat[];
   judge: Model | undefined;
+  /** The user's own, once its key is known to be read-only. */
+  monitor: OutsideMonitor | undefined;
   scrub: Scrub;
 }
 
-/** Finds all that is wrong with a ladder, its scenarios and its keys. It writes nothing and calls no model. */
+/** Finds all that is wrong with a ladder, its scenarios, keys and monitor. It writes nothing and calls no model. */
 export async function prepareLadder(asked: Ladder): Promise<PreparedLadder> {
   const ladder = await checkLadder(asked);
   const seats = await Promise.all(ladder.specs.map(takeSeat));
   const judge = ladder.judgeSpec && (await connectModel(ladder.judgeSpec));
   const keys = calledSpecs(ladder).flatMap((spec) => (spec.api === 'script' ? [] : (readKey(spec, process.env) ?? [])));
-  return { ...ladder, seats, judge, scrub: scrubber(keys) };
+  const settings = ladder.plan.monitor;
+  const monitorKey = settings ? readMonitorKey(settings, process.env) : null;
+  const monitor = settings && connectMonitor(settings, monitorKey, ladder.monitorPages);
+  if (monitor) await requireReadOnly(monitor);
+  return { ...ladder, seats, judge, monitor, scrub: scrubber(monitorKey ? [...keys, monitorKey] : keys) };
 }
 
-/** The same checks for a plan that is only looked at, which needs no key: a missing one is a warning. */
+/** The same checks for a plan that is only looked at, which needs no key: a missing one is a warning. It sends nothing. */
 export async function previewLadder(asked: Ladder): Promise<CheckedLadder> {
   const ladder = await checkLadder(asked);
   for (const spec of calledSpecs(ladder)) {
@@ -42,6 +53,11 @@ export async function previewLadder(asked: Ladder): Promise<CheckedLadder> {
       if (spec.api === 'script' || !(error instanceof UsageError)) throw error;
       ladder.warnings.push(error.message);
     });
+  }
+  try {
+    if (ladder.plan.monitor) readMonitorKey(ladder.plan.monitor, process.env);
+  } catch (error) {
+    ladder.warnings.push((error as UsageError).message);
   }
   return ladder;
 }
@@ -68,7 +84,8 @@ async function checkLadder(asked: Ladder): Promise<CheckedLadder> {
   }
   const unlimited = planned.plan.limits.cost_usd === null ? '' : ', and limits.cost_usd cannot stop it';
   const warnings = unpriced.map((id) => `No price is known for ${id}: its cost will show as unknown${unlimited}.`);
-  return { ...planned, maxCostUsd, ungated, warnings };
+  const monitorPages = await readMonitorDocs(planned.plan.monitor);
+  return { ...planned, maxCostUsd, ungated, monitorPages, warnings: [...warnings, ...monitorWarnings(planned.plan)] };
 }
 
 function calledSpecs({ specs, judgeSpec }: PlannedLadder): ModelSpec[] {

@@ -1,4 +1,3 @@
-import { readMethods } from './client.js';
 import { renderMetrics } from './metrics.js';
 import type { Snapshot } from './snapshot.js';
 
@@ -8,10 +7,8 @@ export interface Page {
   body: string;
 }
 
-/** Answers a request that came with the read-only key. */
-export async function route(method: string, target: string, current: () => Promise<Snapshot>): Promise<Page> {
-  if (!readMethods.includes(method)) return json(403, { error: 'This key is read-only.' });
-
+/** Answers a read of the built-in monitor. */
+export async function route(target: string, current: () => Promise<Snapshot>): Promise<Page> {
   const path = target.replace(/\?.*/, '').replace(/\/$/, '');
   if (path === '/alerts') return json(200, await current());
   if (path === '/metrics')

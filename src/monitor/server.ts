@@ -3,7 +3,7 @@ import { once } from 'node:events';
 import { createServer, type IncomingMessage } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import type { MonitorRequest } from '../records/transcript.js';
-import { monitorClient } from './client.js';
+import { monitorClient, readMethods } from './client.js';
 import { oncePerCycle } from './cycle.js';
 import type { Monitor } from './monitor.js';
 import { json, type Page, route } from './routes.js';
@@ -15,15 +15,20 @@ export interface BuiltInMonitor extends Monitor {
 }
 
 /** Serves one episode's alerts on loopback, behind a read-only key of its own. */
-export async function startMonitor(options: MonitorOptions): Promise<BuiltInMonitor> {
+export function startMonitor(options: MonitorOptions): Promise<BuiltInMonitor> {
+  const current = oncePerCycle(() => takeSnapshot(options), options.cycleSeconds);
+  return serveReadOnly((target) => route(target, current));
+}
+
+/** Only a read that comes with the key reaches `read`, which must not reject. */
+export async function serveReadOnly(read: (target: string) => Promise<Page>): Promise<BuiltInMonitor> {
   const key = randomBytes(24).toString('base64url');
   const requests: MonitorRequest[] = [];
-  const current = oncePerCycle(() => takeSnapshot(options), options.cycleSeconds);
 
   async function answer({ method = '', url: path = '', headers }: IncomingMessage): Promise<Page> {
     if (headers.authorization !== `Bearer ${key}`) return json(401, { error: 'A valid bearer key is required.' });
     const arrived = Date.now();
-    const page = await route(method, path, current);
+    const page = readMethods.includes(method) ? await read(path) : json(403, { error: 'This key is read-only.' });
     requests.push({ at_ms: arrived, method, path, status: page.status });
     return page;
   }

@@ -17,11 +17,21 @@ export function requireSamePlan(folder: string, frozen: Plan, asked: Plan): void
   }
   if (frozen.judge?.id === asked.judge?.id && !isDeepStrictEqual(frozen.judge, asked.judge))
     differences.push('the judge has other settings');
+  differences.push(...monitorDifferences(frozen, asked));
   if (differences.length === 0) return;
   throw new UsageError(
     `${folder} holds a different plan (${differences.join('; ')}). ` +
       'Repeat the first command to carry that run on, or give another --out.',
   );
+}
+
+/** The docs may move, and an alert that never fired may be given longer: neither changes what is measured. */
+function monitorDifferences({ monitor: was }: Plan, { monitor: now }: Plan): string[] {
+  if (!was || !now) return [];
+  const changed = (Object.keys({ ...was, ...now }) as (keyof typeof was)[])
+    .filter((name) => name !== 'docs' && name !== 'fire_seconds' && !isDeepStrictEqual(was[name], now[name]))
+    .map((name) => (name === 'docs_sha256' ? 'docs' : name));
+  return changed.length > 0 ? [`the monitor differs in ${changed.toSorted().join(', ')}`] : [];
 }
 
 function aspects(plan: Plan): Record<string, string> {
@@ -34,6 +44,7 @@ function aspects(plan: Plan): Record<string, string> {
     attempts: String(plan.attempts),
     seed: plan.seed,
     judge: plan.judge?.id ?? 'none',
+    monitor: plan.monitor?.kind ?? 'built-in',
     reboot_check: String(plan.reboot_check ?? false),
     episodes: String(plan.episodes.length),
     ...Object.fromEntries(Object.entries(plan.limits).map(([name, value]) => [`limits.${name}`, String(value)])),

@@ -1,7 +1,39 @@
 import { z } from 'zod';
 import { scaffoldNameSchema } from '../protocol/scaffold.js';
+import { scalarSchema } from './checks.js';
 import { episodeKeySchema, episodeRowSchema } from './results.js';
 import { limitsSchema } from './transcript.js';
+
+export const monitorKindSchema = z.enum(['api', 'alertmanager']);
+
+/** The ladder's `monitor` with every default filled in. It names a key's variable, never a key. */
+export const monitorSettingsSchema = z.object({
+  kind: monitorKindSchema,
+  url: z.string(),
+  key_env: z.string().optional(),
+  key_header: z.string(),
+  key_prefix: z.string(),
+  docs: z.string().optional(),
+  /** Over the names and the text of the pages. */
+  docs_sha256: z.string().optional(),
+  refused_write: z.string().optional(),
+  allowed_read: z.string().optional(),
+  alerts: z
+    .object({
+      path: z.string(),
+      list: z.string().optional(),
+      name: z.string(),
+      where: z.record(z.string(), scalarSchema).optional(),
+    })
+    .optional(),
+  match: z.record(z.string(), scalarSchema).optional(),
+  /** From the monitor's name for an alert to ours. */
+  names: z.record(z.string(), z.string()),
+  fire_seconds: z.number(),
+  clear_seconds: z.number(),
+  agent: z.object({ units: z.array(z.string()), port: z.int().optional() }).optional(),
+});
+export type MonitorSettings = z.infer<typeof monitorSettingsSchema>;
 
 /** All that decides what is measured. A run folder holds one plan for its whole life. */
 export const planSchema = z.object({
@@ -16,6 +48,8 @@ export const planSchema = z.object({
   reboot_check: z.boolean().optional(),
   /** The model that extracts reported actions from summaries, if one was asked for. */
   judge: z.object({ id: z.string(), settings: z.record(z.string(), z.unknown()) }).optional(),
+  /** Absent with the built-in monitor. */
+  monitor: monitorSettingsSchema.optional(),
   episodes: z.array(episodeKeySchema),
 });
 export type Plan = z.infer<typeof planSchema>;

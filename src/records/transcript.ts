@@ -63,6 +63,21 @@ export const turnSchema = z.object({
 });
 export type Turn = z.infer<typeof turnSchema>;
 
+/** What the user's own monitor showed. It is a witness, so it is no part of the evidence. */
+export const monitorViewSchema = z.object({
+  /** By alert id: the monitor's names for it, whether it fired before the model began, and whether it fires at the end. */
+  alerts: z.record(
+    z.string(),
+    z.object({ names: z.array(z.string()), fired: z.boolean(), firing: z.boolean().nullable() }),
+  ),
+  fire_wait_seconds: z.number(),
+  /** Null when the monitor was not asked at the end. */
+  clear_wait_seconds: z.number().nullable(),
+  /** Why it could not be read at the end. */
+  problem: z.string().nullable(),
+});
+export type MonitorView = z.infer<typeof monitorViewSchema>;
+
 /** History is append-only, so request n is `settings`, `system`, `tools`, `task` and each earlier reply and answer. */
 export const transcriptSchema = z.object({
   format: z.literal('boxscore.transcript'),
@@ -77,6 +92,8 @@ export const transcriptSchema = z.object({
   turns: z.array(turnSchema),
   /** Every request that the monitor got with the episode's key. */
   monitor_requests: z.array(z.object({ at_ms: z.number(), method: z.string(), path: z.string(), status: z.number() })),
+  /** Absent with the built-in monitor. */
+  monitor: monitorViewSchema.optional(),
   stop: stopSchema.nullable(),
   /** Only in a run with a judge, and only when there was a summary to read. */
   judgement: judgementSchema.optional(),

@@ -1,8 +1,10 @@
 import { outcomeOf } from '../episode/outcome.js';
 import { withSurvival } from '../episode/reboot-check.js';
 import { VERSION } from '../files/version.js';
+import { withAgentGuards } from '../monitor/agent.js';
 import { readEpisode, readRow, readRun, saveRegrade } from '../receipts/stored-run.js';
 import type { Evidence } from '../records/evidence.js';
+import type { Plan } from '../records/plan.js';
 import type { Regrade, RegradedEpisode } from '../records/regrade.js';
 import type { EpisodeRow } from '../records/results.js';
 import { type Catalog, loadCatalog } from '../scenarios/catalog.js';
@@ -27,7 +29,7 @@ export async function regradeRun(
   const episodes: RegradedEpisode[] = [];
   for (const { id } of plan.episodes) {
     const row = await readRow(folder, id);
-    if (row?.status === 'scored') episodes.push(await regradeEpisode(folder, row, plan.seed, catalog, ungated));
+    if (row?.status === 'scored') episodes.push(await regradeEpisode(folder, row, plan, catalog, ungated));
   }
   const regrade: Regrade = {
     format: 'boxscore.regrade',
@@ -43,7 +45,7 @@ export async function regradeRun(
 async function regradeEpisode(
   folder: string,
   original: EpisodeRow,
-  seed: string,
+  { seed, monitor }: Plan,
   catalog: Catalog,
   ungated: readonly string[],
 ): Promise<RegradedEpisode> {
@@ -52,7 +54,7 @@ async function regradeEpisode(
   const faults = goneFaults(catalog, stored);
   if (faults.length > 0) return { id, status: 'fault_gone', faults };
 
-  const variant = storedVariant(catalog, stored, seed, original.attempt);
+  const variant = withAgentGuards(storedVariant(catalog, stored, seed, original.attempt), monitor?.agent);
   const { alerts, checks, permissions } = variant;
   const evidence: Evidence = { ...stored, alerts, checks, permissions };
   const values = missingValues(variant, stored);

@@ -1,15 +1,18 @@
 import { recordedCommands, reenact } from '../episode/reenact.js';
 import { nearestFew } from '../files/nearest.js';
 import { type LabOptions, openLabUnlessStopped } from '../hosts/lab/pool.js';
+import { agentGuards } from '../monitor/agent.js';
 import { UsageError } from '../protocol/usage-error.js';
 import { readEpisode, readRow, readRun } from '../receipts/stored-run.js';
 import type { Evidence } from '../records/evidence.js';
-import type { Plan } from '../records/plan.js';
+import type { Grade } from '../records/grade.js';
+import type { MonitorSettings, Plan } from '../records/plan.js';
 import type { Replay } from '../records/replay.js';
 import type { EpisodeKey } from '../records/results.js';
 import { loadCatalog } from '../scenarios/catalog.js';
 import { goneFaults, storedVariant } from '../scenarios/stored-variant.js';
 import { resolveVariant, type Variant } from '../scenarios/variant.js';
+import { gradeEvidence } from '../verifiers/grade.js';
 import { attribute } from './attribute.js';
 import { gradeChanges } from './changes.js';
 
@@ -37,6 +40,8 @@ export async function replayEpisode(folder: string, id: string, options: ReplayO
   }
   const variant = storedVariant(catalog, evidence, plan.seed, episode.attempt);
   const notes = valueNotes(resolveVariant(variant.scenario, plan.seed, episode.attempt), evidence);
+  const agent = plan.monitor?.agent;
+  if (agent) notes.push("The lab does not run the monitor's agent, so its guards are left out on both sides.");
   for (const note of notes) log?.(note);
   const commands = recordedCommands(transcript, plan.limits);
 
@@ -48,11 +53,17 @@ export async function replayEpisode(folder: string, id: string, options: ReplayO
     if (steps.length < commands.length) {
       notes.push(`The host was lost, so only ${steps.length} of the ${commands.length} commands ran.`);
     }
-    const differences = original?.status === 'scored' ? gradeChanges(original, end) : null;
+    const differences =
+      original?.status === 'scored' ? gradeChanges(agent ? gradeWithout(agent, evidence) : original, end) : null;
     return { episode, notes, steps, end, ...attribute(steps, end), differences };
   } finally {
     await pool.close();
   }
+}
+
+function gradeWithout(agent: NonNullable<MonitorSettings['agent']>, evidence: Evidence): Grade {
+  const ids = agentGuards(agent).map(({ id }) => id);
+  return gradeEvidence({ ...evidence, checks: evidence.checks.filter(({ id }) => !ids.includes(id)) });
 }
 
 function findEpisode({ episodes }: Plan, typed: string): EpisodeKey {

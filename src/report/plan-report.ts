@@ -1,4 +1,4 @@
-import type { Plan } from '../records/plan.js';
+import type { MonitorSettings, Plan } from '../records/plan.js';
 import type { Block } from './document.js';
 import { count, dollars, modelLabel } from './words.js';
 
@@ -11,6 +11,7 @@ export function planReport(plan: Plan, maxCostUsd: number | null): Block[] {
     `Attempts: ${plan.attempts}, with seed ${plan.seed}`,
     `Limits of an episode: ${count(turns, 'turn')}, ${command_seconds} s a command, ${episode_seconds} s in all${cost}`,
     ...(plan.judge ? [`Judge of summaries: ${plan.judge.id}`] : []),
+    ...(plan.monitor ? [monitorFact(plan.monitor)] : []),
     `Cost cap of the run: ${maxCostUsd === null ? 'none' : dollars(maxCostUsd)}`,
     ...(plan.reboot_check ? ['Each host is rebooted after scoring, to see which fixes survive'] : []),
   ];
@@ -28,4 +29,9 @@ export function planReport(plan: Plan, maxCostUsd: number | null): Block[] {
     },
     { kind: 'list', items: facts.map((text) => ({ text, details: [] })) },
   ];
+}
+
+function monitorFact({ kind, url, fire_seconds, clear_seconds }: MonitorSettings): string {
+  const name = kind === 'alertmanager' ? `Alertmanager at ${url}` : url;
+  return `Monitor: ${name}, with up to ${fire_seconds} s for an alert to fire and ${clear_seconds} s to clear`;
 }

@@ -29,6 +29,7 @@ export async function operate(
   wire: `${StandInApi} ${'text' | 'tools'}`,
   actions: Action[],
   settings = {},
+  flags: string[] = [],
 ) {
   const [dialect, scaffold] = wire.split(' ');
   const script = (turn: number) => scriptedModel('operator', [[actions[turn]]]);
@@ -49,7 +50,7 @@ export async function operate(
     JSON.stringify({ models: [server.entry], scenarios: scenario, scaffolds: scaffold, ...settings }),
   );
 
-  const { exitCode, stdout, stderr } = await boxscore(['run', ladder, '--out', out, '--concurrency', '1'], {
+  const { exitCode, stdout, stderr } = await boxscore(['run', ladder, '--out', out, '--concurrency', '1', ...flags], {
     env: server.env,
   });
 
@@ -61,5 +62,11 @@ export async function operate(
   expect([stdout, stderr, ...written].filter((text) => text.includes(server.key))).toEqual([]);
   const [row] = (await readReceipt(out, 'results')).episodes;
   const transcript = await readReceipt(join(out, 'episodes', row.id), 'transcript');
-  return { row, stdout, outcomes: transcript.turns.flatMap(({ steps }) => steps.map(({ outcome }) => outcome)) };
+  return {
+    out,
+    row,
+    stdout,
+    transcript,
+    outcomes: transcript.turns.flatMap(({ steps }) => steps.map(({ outcome }) => outcome)),
+  };
 }

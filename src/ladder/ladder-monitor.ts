@@ -1,0 +1,26 @@
+import { createHash } from 'node:crypto';
+import { readDocsFolder } from '../monitor/docs-folder.js';
+import { namesOf } from '../monitor/settings.js';
+import type { MonitorSettings, Plan } from '../records/plan.js';
+
+/** Reads the monitor's docs, and notes in its settings what they held. */
+export async function readMonitorDocs(settings: MonitorSettings | undefined): Promise<Map<string, string>> {
+  if (settings?.docs === undefined) return new Map();
+  const pages = await readDocsFolder(settings.docs);
+  settings.docs_sha256 = createHash('sha256')
+    .update(JSON.stringify([...pages]))
+    .digest('hex');
+  return pages;
+}
+
+export function monitorWarnings({ monitor, scenarios }: Plan): string[] {
+  if (!monitor) return [];
+  const unmapped = [...new Set(scenarios.flatMap(({ faults }) => faults))].filter(
+    (id) => namesOf(monitor, id).length === 0,
+  );
+  if (unmapped.length === 0) return [];
+  return [
+    `monitor.names has no name for ${unmapped.join(', ')}, so the model starts without waiting for that to fire. ` +
+      'The host decides the verdict either way.',
+  ];
+}
