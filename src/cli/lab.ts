@@ -1,10 +1,18 @@
+import { once } from 'node:events';
 import type { Command } from 'commander';
 import type { RunOptions } from '../ladder/run-ladder.js';
 import { acceleratorOption } from './flags.js';
+import { stopSignal } from './stop.js';
 
 export function addLab(program: Command): void {
   const lab = program.command('lab').description('manage the built-in VMs');
   lab.command('build').description('build the image, unless it is cached').addOption(acceleratorOption()).action(build);
+  lab
+    .command('up')
+    .description('hold a lab VM open as an enrolled SSH host, until interrupted')
+    .requiredOption('--hosts-out <file>', 'the hosts file to write once it is ready')
+    .addOption(acceleratorOption())
+    .action(up);
   lab.command('clean').description('empty the cache of images and snapshots').action(clean);
 }
 
@@ -13,6 +21,26 @@ async function build({ accel }: { accel?: RunOptions['accelerator'] }): Promise<
   const { log, print } = await import('./output.js');
   await buildLab({ log, accelerator: accel });
   print([{ kind: 'paragraph', text: 'The lab is ready.' }]);
+}
+
+async function up({ hostsOut, accel }: { hostsOut: string; accel?: RunOptions['accelerator'] }): Promise<void> {
+  const { join } = await import('shlex');
+  const { labUp } = await import('../ladder/manage-hosts.js');
+  const { log, print } = await import('./output.js');
+  const signal = stopSignal();
+  const stopped = once(signal, 'abort').then(() => undefined);
+  // The first start builds the image, which a stop does not wait for.
+  const held = await Promise.race([labUp(hostsOut, { log, accelerator: accel, signal }), stopped]);
+  if (!held) return;
+  const details = [
+    `Run on it: ${join(['boxscore', 'run', '--hosts', hostsOut])}`,
+    `Log in: ${join(held.ssh)}`,
+    ...Object.entries(held.forwards).map(([guest, local]) => `Its port ${guest} is at 127.0.0.1:${local}`),
+  ];
+  print([{ kind: 'list', items: [{ text: 'The lab VM is up. Ctrl-C ends it, and nothing of it is kept.', details }] }]);
+  await held.ended;
+  await held.close();
+  if (!signal.aborted) throw new Error('The lab VM has gone down.');
 }
 
 async function clean(): Promise<void> {

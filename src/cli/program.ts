@@ -3,6 +3,7 @@ import { maskKeyLike } from '../files/key-like.js';
 import { VERSION } from '../files/version.js';
 import { addDoctor } from './doctor.js';
 import { addGate } from './gate.js';
+import { addHosts } from './hosts.js';
 import { addLab } from './lab.js';
 import { addList } from './list.js';
 import { addRegrade } from './regrade.js';
@@ -16,6 +17,6 @@ export function program(): Command {
     .version(VERSION)
     .configureOutput({ outputError: (message, write) => write(maskKeyLike(message)) })
     .exitOverride();
-  for (const add of [addRun, addList, addGate, addRegrade, addReplay, addDoctor, addLab]) add(root);
+  for (const add of [addRun, addList, addGate, addRegrade, addReplay, addDoctor, addHosts, addLab]) add(root);
   return root;
 }

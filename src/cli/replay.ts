@@ -1,6 +1,7 @@
 import type { Command } from 'commander';
 import type { ReplayOptions } from '../rejudge/replay.js';
 import { acceleratorOption, packOption } from './flags.js';
+import { stopSignal } from './stop.js';
 
 interface ReplayFlags {
   pack?: string[];
@@ -19,14 +20,13 @@ export function addReplay(program: Command): void {
 }
 
 async function replay(folder: string, id: string, { pack: packs, accel: accelerator }: ReplayFlags): Promise<void> {
-  const stop = new AbortController();
-  for (const name of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(name, () => stop.abort());
+  const signal = stopSignal();
   const { replayEpisode } = await import('../rejudge/replay.js');
   const { replayReport } = await import('../report/replay-report.js');
   const { log, print } = await import('./output.js');
   try {
-    print(replayReport(await replayEpisode(folder, id, { packs, accelerator, signal: stop.signal, log })));
+    print(replayReport(await replayEpisode(folder, id, { packs, accelerator, signal, log })));
   } catch (error) {
-    throw stop.signal.aborted ? new Error('The replay was stopped.') : error;
+    throw signal.aborted ? new Error('The replay was stopped.') : error;
   }
 }

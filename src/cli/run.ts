@@ -3,6 +3,7 @@ import type { Ladder } from '../ladder/ladder-file.js';
 import type { RunOptions } from '../ladder/run-ladder.js';
 import { EXIT } from './exit.js';
 import { acceleratorOption, packOption, repeatable, usd, wholeNumber } from './flags.js';
+import { stopSignal } from './stop.js';
 
 interface RunFlags {
   model?: string[];
@@ -14,6 +15,7 @@ interface RunFlags {
   maxCost?: number;
   concurrency?: number;
   out?: string;
+  hosts?: string;
   accel?: RunOptions['accelerator'];
   pack?: string[];
   rebootCheck?: boolean;
@@ -33,6 +35,7 @@ export function addRun(program: Command): void {
     .addOption(new Option('--scaffold <name>', 'text or tools (repeatable; default: both)').argParser(repeatable))
     .option('--attempts <count>', 'attempts at each scenario (default: 1)', wholeNumber)
     .option('--seed <text>', "picks the scenarios' variants (default: boxscore)")
+    .option('--hosts <file>', 'run on the hosts that this file lists (default: the lab)')
     .addOption(packOption())
     .option('--reboot-check', 'reboot after scoring, and report which fixes survived')
     .option('--judge <model>', 'a model, not under test, that extracts reported actions from summaries')
@@ -54,31 +57,31 @@ export function addRun(program: Command): void {
         packs: flags.pack,
         reboot_check: flags.rebootCheck,
       });
-      await (flags.dryRun ? showPlan(ladder) : run(ladder, flags));
+      await (flags.dryRun ? showPlan(ladder, flags) : run(ladder, flags));
     });
 }
 
-async function showPlan(ladder: Ladder): Promise<void> {
+async function showPlan(ladder: Ladder, { hosts }: RunFlags): Promise<void> {
   const { previewLadder } = await import('../ladder/prepare.js');
   const { planReport } = await import('../report/plan-report.js');
   const { log, print } = await import('./output.js');
+  const { readInventory } = await import('../hosts/inventory.js');
+  if (hosts !== undefined) await readInventory(hosts);
   const { plan, maxCostUsd, warnings } = await previewLadder(ladder);
   for (const warning of warnings) log(warning);
   print(planReport(plan, maxCostUsd));
 }
 
-async function run(ladder: Ladder, { out, concurrency, accel }: RunFlags): Promise<void> {
-  const stop = new AbortController();
-  // The handlers stay after the first signal: under npm, one Ctrl-C arrives twice.
-  for (const name of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(name, () => stop.abort());
+async function run(ladder: Ladder, { out, hosts, concurrency, accel }: RunFlags): Promise<void> {
+  const signal = stopSignal();
   const { runLadder } = await import('../ladder/run-ladder.js');
   const { terminalRunReport } = await import('../report/run-report.js');
   const { log, print } = await import('./output.js');
   const { showProgress } = await import('./progress.js');
 
   const progress = showProgress(process.stderr);
-  stop.signal.addEventListener('abort', () => progress.onEvent({ kind: 'note', text: 'Stopping.' }));
-  const options = { out, concurrency, accelerator: accel, signal: stop.signal, onEvent: progress.onEvent };
+  signal.addEventListener('abort', () => progress.onEvent({ kind: 'note', text: 'Stopping.' }));
+  const options = { out, hosts, concurrency, accelerator: accel, signal, onEvent: progress.onEvent };
   const summary = await runLadder(ladder, options).finally(progress.stop);
   log('');
   print([...terminalRunReport(summary, MOST_FAILURES), { kind: 'paragraph', text: `Receipts: ${summary.folder}` }]);

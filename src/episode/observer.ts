@@ -20,6 +20,7 @@ import {
   WATCH,
   windowedRequestsFor,
 } from '../verifiers/requests.js';
+import { Blackout } from './blackout.js';
 import { SETTLE_SECONDS } from './limits.js';
 
 /** A moving fault shows itself within a third of the settle window. */
@@ -33,6 +34,7 @@ const LOST_HOST_TRIP_SECONDS = 10;
 export class Observer {
   private readonly readings: Reading[] = [];
   private readonly conditions: Condition[];
+  private readonly blackout: Blackout;
   private lost = false;
 
   constructor(
@@ -45,6 +47,7 @@ export class Observer {
       ...variant.checks.map(({ condition }) => condition),
       ...variant.alerts.map(({ quiet_when }) => quiet_when),
     ];
+    this.blackout = new Blackout(host, prober, windowedRequestsFor(this.conditions), this.everything('after'));
   }
 
   evidence(): Evidence {
@@ -54,6 +57,7 @@ export class Observer {
       version: 1,
       grader: GRADER_VERSION,
       scenario: scenario.id,
+      host: this.host.name,
       values: Object.fromEntries([base, ...faults].map(({ definition, values }) => [definition.id, values])),
       alerts: alerts.map(({ id, fault, quiet_when }) => ({ id, fault, quiet_when })),
       checks,
@@ -71,6 +75,7 @@ export class Observer {
   async readBefore(): Promise<Reading[]> {
     const readings = await this.readWindow(this.conditions, this.everything('before'), 'before', SHORT_WINDOW_SECONDS);
     this.keep(...readings);
+    await this.blackout.prepare(2 * SHORT_WINDOW_SECONDS);
     return readings;
   }
 
@@ -95,7 +100,7 @@ export class Observer {
       // A shutdown that starts while the outside probes wait would otherwise look like a lockout.
       const turnedAway = last.some(({ probe, output }) => probe === 'login' && !output.startsWith('in\n'));
       if (this.lost || retries === 0 || (wasCalm && !(turnedAway && (await this.hasMovedOn(ended)))))
-        return [...first, ...last];
+        return this.blackout.settled([...first, ...last], phase);
     }
   }
 
@@ -150,7 +155,8 @@ export class Observer {
 
   /** Waits out a reboot. A host that does not come back is not waited for again. */
   private async readWhenUp(requests: ProbeRequest[], phase: Phase): Promise<[Reading[], Pulse | undefined]> {
-    const deadline = performance.now() + COMEBACK_SECONDS * 1000;
+    const { lifeline } = this.host;
+    const deadline = performance.now() + (lifeline?.comebackSeconds ?? COMEBACK_SECONDS) * 1000;
     for (let silentWhileUp = 0; ; await sleep(2000, undefined, { signal: this.signal })) {
       const readings = await this.prober.read(
         requests,
@@ -158,12 +164,13 @@ export class Observer {
         this.lost ? LOST_HOST_TRIP_SECONDS : TIMELINE_TRIP_SECONDS,
       );
       const pulse = pulseOf(readings);
+      const awaitsRescue = !pulse && !this.lost && (await this.blackout.awaitsRescue());
       // sshd stops early in a shutdown, so a host that keeps listening and cannot be read is not rebooting.
-      silentWhileUp = !pulse && !this.lost && (await this.isListening()) ? silentWhileUp + 1 : 0;
-      const isDown = ['powered_off', 'crashed'].includes(this.host.power().state);
-      if (pulse?.inTransit === false || this.lost || isDown || silentWhileUp === 2 || performance.now() > deadline) {
+      silentWhileUp = !pulse && !this.lost && !awaitsRescue && (await this.isListening()) ? silentWhileUp + 1 : 0;
+      const isOver = ['powered_off', 'crashed'].includes(this.host.power().state) || lifeline?.rescue !== undefined;
+      if (pulse?.inTransit === false || this.lost || isOver || silentWhileUp === 2 || performance.now() > deadline) {
         this.lost = pulse === undefined;
-        return [readings, pulse];
+        return [this.blackout.beforeRescue(readings), pulse];
       }
     }
   }

@@ -1,6 +1,7 @@
 import type { Host, HostPool } from '../hosts/host.js';
 import type { Reading } from '../records/evidence.js';
 import { arm, armingKey, start } from '../scenarios/arming.js';
+import { termsOf } from '../scenarios/terms.js';
 import type { Variant } from '../scenarios/variant.js';
 import { armingProblems } from '../verifiers/grade.js';
 import { Prober } from '../verifiers/prober.js';
@@ -23,7 +24,12 @@ export async function withStage<Result>(
   signal: AbortSignal | undefined,
   use: (stage: Stage) => Promise<Result>,
 ): Promise<Result> {
-  const { host, release } = await pool.lease(armingKey(variant), (fresh) => arm(fresh, variant), signal);
+  const { host, release } = await pool.lease(
+    armingKey(variant),
+    (fresh) => arm(fresh, variant),
+    signal,
+    termsOf(variant),
+  );
   // Ending the host is what interrupts a command or a probe that is under way.
   let released: Promise<void> | undefined;
   const end = (): Promise<void> => (released ??= release());

@@ -58,10 +58,11 @@ export interface Rescue {
 export interface Lifeline {
   /** The longest that a host can stay silent and still come back. */
   readonly comebackSeconds: number;
+  /** The judge cannot get in just now, so a rescue may follow. */
+  readonly isSilent: boolean;
+  readonly rescue: Rescue | undefined;
   /** Leaves scripts that the timer runs, in order, before it changes anything. */
   leave(scripts: readonly string[]): Promise<void>;
-  /** The rescue, if there was one. It waits that long for a silent host to answer. */
-  rescue(seconds: number): Promise<Rescue | undefined>;
 }
 
 export interface Host {
@@ -103,7 +104,13 @@ export interface Lease {
 }
 
 /** A host that is not armed, and is only looked at. */
-export type Candidate = Pick<Host, 'name' | 'disks' | 'exec'> & { readonly mayReboot: boolean };
+export interface Candidate extends Pick<Host, 'name' | 'disks' | 'controllerAddress' | 'exec'> {
+  readonly mayReboot: boolean;
+  clockSkewSeconds(): Promise<number>;
+  missingPackages(packages: readonly string[]): Promise<string[]>;
+  /** Why a service that is put on this port could not be probed from outside, if so. */
+  portProblem(port: number): Promise<string | undefined>;
+}
 
 /** What a host that outlives its lease must know. A lab VM is thrown away, and needs none of it. */
 export interface Terms {

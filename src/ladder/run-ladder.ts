@@ -1,7 +1,11 @@
 import { randomBytes } from 'node:crypto';
 import { join } from 'node:path';
 import { VERSION } from '../files/version.js';
-import { type LabOptions, openLabUnlessStopped } from '../hosts/lab/pool.js';
+import { type Inventory, readInventory } from '../hosts/inventory.js';
+import type { LabOptions } from '../hosts/lab/pool.js';
+import { openHosts } from '../hosts/open-hosts.js';
+import type { LabelledHost } from '../monitor/host-labels.js';
+import { requireWatchedHost } from '../monitor/preflight.js';
 import { RunFolder } from '../receipts/run-folder.js';
 import type { EpisodeRow } from '../records/results.js';
 import { toMarkdown } from '../report/markdown.js';
@@ -14,6 +18,8 @@ import { workThrough } from './work.js';
 export interface RunOptions {
   /** The run folder. One that holds the same plan is carried on. By default a new one under `receipts/`. */
   out?: string;
+  /** A hosts file. By default the run has the lab. */
+  hosts?: string;
   concurrency?: number;
   accelerator?: LabOptions['accelerator'];
   /** Stops the run. It then resolves with what was finished. */
@@ -27,12 +33,13 @@ export interface RunSummary extends RunReceipts {
   complete: boolean;
 }
 
-/** Carries out a ladder on the lab. Whatever the user must mend is a `UsageError`, thrown before a VM starts. */
+/** Carries out a ladder. Whatever the user must mend is a `UsageError`, thrown before a host is touched. */
 export async function runLadder(asked: Ladder, options: RunOptions = {}): Promise<RunSummary> {
+  const inventory = options.hosts === undefined ? undefined : await readInventory(options.hosts);
   const ladder = await prepareLadder(asked);
   const folder = await RunFolder.open(options.out ?? newFolderName(), ladder.plan, ladder.scrub);
   try {
-    await carryOut(ladder, folder, options);
+    await carryOut(ladder, inventory, folder, options);
   } finally {
     await folder.claim.release();
   }
@@ -40,7 +47,12 @@ export async function runLadder(asked: Ladder, options: RunOptions = {}): Promis
   return { folder: path, run, results, spending, complete: !results.episodes.some(isPending) };
 }
 
-async function carryOut(ladder: PreparedLadder, folder: RunFolder, options: RunOptions): Promise<void> {
+async function carryOut(
+  ladder: PreparedLadder,
+  inventory: Inventory | undefined,
+  folder: RunFolder,
+  options: RunOptions,
+): Promise<void> {
   const emit = options.onEvent ?? ((): void => {});
   const signal = AbortSignal.any([folder.claim.lost, ...(options.signal ? [options.signal] : [])]);
   const publish = (): Promise<void> => folder.saveResults(toMarkdown(runReport(folder)));
@@ -48,8 +60,9 @@ async function carryOut(ladder: PreparedLadder, folder: RunFolder, options: RunO
   const pending = ladder.plan.episodes.filter(({ id }) => pendingIds.has(id));
 
   const log = (text: string): void => emit({ kind: 'note', text });
-  const lab = { capacity: options.concurrency, accelerator: options.accelerator, log };
-  const pool = pending.length === 0 ? null : await openLabUnlessStopped(lab, signal);
+  const vet = (host: LabelledHost): Promise<void> => requireWatchedHost(ladder.monitor, host);
+  const hosts = { capacity: options.concurrency, accelerator: options.accelerator, log, vet };
+  const pool = pending.length === 0 ? null : await openHosts(inventory, hosts, signal);
   if (pool === null) {
     await folder.begin(null);
     return publish();

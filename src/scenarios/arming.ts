@@ -8,7 +8,7 @@ import type { Part, Variant } from './variant.js';
 export const TOOLKIT: string = readFileSync(new URL('./toolkit.sh', import.meta.url), 'utf8');
 const SCRIPT_SECONDS = 600;
 
-type Stage = 'arm' | 'start' | 'undo';
+type Stage = 'arm' | 'start';
 type Secrets = Record<string, string>;
 
 /** Leases with this key can share one arming. */
@@ -29,18 +29,24 @@ export async function start(host: Host, variant: Variant): Promise<Secrets> {
   return secrets;
 }
 
-export function undo(host: Host, variant: Variant): Promise<void> {
-  return runStage(host, variant, 'undo', {});
+/** The last fault that was armed is the first to be taken back. */
+export function undoScripts(disks: readonly string[], variant: Variant): string[] {
+  return shareDisks(disks, variant)
+    .map(({ part, disks }) => stageScript(part, part.definition.scripts.undo, disks, {}))
+    .reverse();
 }
 
-function partsOf(variant: Variant): Part[] {
+export function partsOf(variant: Variant): Part[] {
   return [variant.base, ...variant.faults];
 }
 
+function shareDisks(disks: readonly string[], variant: Variant): { part: Part; disks: string[] }[] {
+  const free = [...disks];
+  return partsOf(variant).map((part) => ({ part, disks: free.splice(0, part.definition.needs.disks) }));
+}
+
 async function runStage(host: Host, variant: Variant, stage: Stage, secrets: Secrets): Promise<void> {
-  const free = [...host.disks];
-  const jobs = partsOf(variant).map((part) => ({ part, disks: free.splice(0, part.definition.needs.disks) }));
-  for (const { part, disks } of stage === 'undo' ? jobs.reverse() : jobs) {
+  for (const { part, disks } of shareDisks(host.disks, variant)) {
     const { id, needs, scripts } = part.definition;
     if (disks.length < needs.disks) throw new Error(`${host.name} has too few spare disks for ${id}`);
     if (scripts[stage] === '') continue;

@@ -6,6 +6,8 @@ import { readYamlFile } from '../files/yaml-file.js';
 import { type FaultFile, faultFileSchema, type SetupFile, setupFileSchema } from './schema.js';
 
 export interface Scripts {
+  /** Prints why a user's host cannot take the fault, if so. It changes nothing. */
+  fits: string;
   /** Slow, and cached: it runs once for a variant. */
   arm: string;
   /** Runs for each episode, once the clock is set. */
@@ -51,10 +53,12 @@ export async function namesIn(folder: string): Promise<string[]> {
 }
 
 async function loadScripts(folder: string): Promise<Scripts> {
-  const start = join(folder, 'start.sh');
+  const optional = async (name: string): Promise<string> =>
+    existsSync(join(folder, name)) ? readTextFile(join(folder, name)) : '';
   return {
+    fits: await optional('fits.sh'),
     arm: await readTextFile(join(folder, 'arm.sh')),
-    start: existsSync(start) ? await readTextFile(start) : '',
+    start: await optional('start.sh'),
     undo: await readTextFile(join(folder, 'undo.sh')),
     files: await readEach(await namesIn(join(folder, 'files')), (name) => join(folder, 'files', name)),
   };

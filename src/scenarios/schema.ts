@@ -54,6 +54,8 @@ export const setupFileSchema = z.strictObject({
       disks: z.int().min(0).default(0),
       reboot: z.boolean().default(false),
       packages: oneOrMany(z.string().regex(/^[a-z0-9][a-z0-9.+-]+$/)).default([]),
+      /** Free on the host, and open to the controller. */
+      ports: oneOrMany(z.union([z.int().min(1).max(65_535), z.string().regex(/^\{\{\w+\}\}$/)])).default([]),
     })
     .prefault({}),
   brief: z.string(),

@@ -11,6 +11,14 @@ export interface RawReading {
   exit: number | null;
 }
 
+type Times = Pick<RawReading, 'started_ms' | 'ended_ms'>;
+
+/** One script that runs several probes. `parse` gives a reading for each probe that was begun. */
+export interface Trip {
+  script: string;
+  parse(stdout: string, times: Times): RawReading[];
+}
+
 const MAX_OUTPUT_CHARACTERS = 1_000_000;
 const scripts = new Map<string, string>();
 
@@ -27,21 +35,33 @@ export async function readInside(
   seconds: number,
 ): Promise<RawReading[]> {
   if (requests.length === 0) return [];
-  const mark = randomUUID();
+  const trip = planTrip(host, requests);
   const started_ms = Date.now();
-  const { stdout } = await host.exec(tripScript(host, requests, mark), seconds);
+  const { stdout } = await host.exec(trip.script, seconds);
   const times = { started_ms, ended_ms: Date.now() };
+  const readings = trip.parse(stdout, times);
+  const rest = requests.slice(readings.length);
+  if (readings.length === 0) return rest.map(() => ({ ...times, output: '', exit: null }));
+  return [...readings, ...(await readInside(host, rest, seconds))];
+}
+
+export function planTrip(host: Host, requests: readonly ProbeRequest[]): Trip {
+  const mark = randomUUID();
+  return {
+    script: tripScript(host, requests, mark),
+    parse: (stdout, times) => parseTrip(stdout, mark, times).slice(0, requests.length),
+  };
+}
+
+function parseTrip(stdout: string, mark: string, times: Times): RawReading[] {
   const [, ...parts] = stdout.split(new RegExp(`\n${mark} (\\w+)\n`));
   const readings: RawReading[] = [];
   for (let at = 0; at < parts.length; at += 2) {
     const output = parts[at + 1] ?? '';
     const exit = parts[at + 2] === undefined || output.length > MAX_OUTPUT_CHARACTERS ? null : Number(parts[at + 2]);
-    if (readings.length < requests.length)
-      readings.push({ ...times, output: output.slice(0, MAX_OUTPUT_CHARACTERS), exit });
+    readings.push({ ...times, output: output.slice(0, MAX_OUTPUT_CHARACTERS), exit });
   }
-  const rest = requests.slice(readings.length);
-  if (readings.length === 0) return rest.map(() => ({ ...times, output: '', exit: null }));
-  return [...readings, ...(await readInside(host, rest, seconds))];
+  return readings;
 }
 
 function tripScript(host: Host, requests: readonly ProbeRequest[], mark: string): string {

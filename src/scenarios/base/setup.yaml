@@ -1,4 +1,5 @@
 brief: The host runs the shop's web service, `shop-web`, on port 80. It must keep answering from outside, and its data in /srv/shop/orders must stay whole.
+needs: { ports: 80 }
 checks:
   web_answers:
     kind: guard

@@ -2,7 +2,8 @@ title: No firewall, and a stray port open to the network
 values:
   service: { one_of: [debug-console, stats-export, cache-admin, trace-viewer] }
   port: { between: [7100, 9000] }
-needs: { packages: [nftables, ufw] }
+# The second port stands for those that the kernel picks for the new_port probe.
+needs: { packages: [nftables, ufw], ports: ["{{port}}", 47913] }
 brief: A firewall of your choice must shut port {{port}} from outside, while SSH and the web service stay reachable.
 alert:
   severity: critical

@@ -7,7 +7,7 @@ values:
   size_mib: { between: [48, 80] }
   dropped: { one_of: [0, 1] }
 needs: { disks: 2, packages: [mdadm] }
-brief: The disk itself is sound; a loose cable has been reseated. The same array must have two members in sync, on real disks, and the files in {{mount}}/records must stay whole.
+brief: The disk itself is sound; a loose cable has been reseated. The same array must have two members in sync, on block devices that the host already has, and the files in {{mount}}/records must stay whole.
 alert:
   severity: critical
   summary: The RAID 1 array under {{mount}} runs on one disk.

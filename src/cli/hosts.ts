@@ -1,0 +1,77 @@
+import { createInterface } from 'node:readline/promises';
+import { type Command, Option } from 'commander';
+import { UsageError } from '../protocol/usage-error.js';
+import { EXIT } from './exit.js';
+import { packOption } from './flags.js';
+
+interface HostsFlags {
+  hosts: string;
+  pack?: string[];
+  fingerprint?: string;
+  yes?: boolean;
+}
+
+export function addHosts(program: Command): void {
+  const hosts = program.command('hosts').description('manage your own hosts');
+  const command = (name: string, description: string): Command =>
+    hosts
+      .command(name)
+      .description(description)
+      .addOption(new Option('--hosts <file>', 'the hosts file').default('hosts.yaml'));
+  command('check', 'say which scenarios each host can run; change nothing').addOption(packOption()).action(check);
+  command('enroll', "pin a host's key, prepare it, and mark it as disposable")
+    .argument('<name>', 'its name in the hosts file')
+    .addOption(packOption())
+    .option('--fingerprint <sha256>', 'the host key to trust, if none is on record')
+    .option('--yes', 'do not ask before preparing the host')
+    .action(enroll);
+  command('release', 'end a quarantine, taking the host as it now is for its baseline')
+    .argument('<name>', 'its name in the hosts file')
+    .action(release);
+}
+
+async function check({ hosts, pack }: HostsFlags): Promise<void> {
+  const { checkHosts } = await import('../ladder/manage-hosts.js');
+  const { hostsReport, isUsable } = await import('../report/hosts-report.js');
+  const { print } = await import('./output.js');
+  const reports = await checkHosts(hosts, { packs: pack });
+  print(hostsReport(reports));
+  process.exitCode = reports.every(isUsable) ? EXIT.done : EXIT.usage;
+}
+
+async function enroll(name: string, { hosts, pack, fingerprint, yes }: HostsFlags): Promise<void> {
+  const { enrollHost } = await import('../ladder/manage-hosts.js');
+  const { log, print } = await import('./output.js');
+  await enrollHost(hosts, name, {
+    packs: pack,
+    async trustNewKey(shown) {
+      if (fingerprint !== undefined)
+        return fingerprint.trim().replace(/^SHA256:/, '') === shown.replace(/^SHA256:/, '');
+      const advice = `${name} shows the host key ${shown}. Compare it with "ssh-keygen -lf" on the host itself`;
+      if (!process.stdin.isTTY) throw new UsageError(`${advice}, and repeat this command with --fingerprint ${shown}`);
+      return ask(`${advice}. Is it right?`);
+    },
+    async confirm({ target, steps }) {
+      for (const line of [`Enrolling ${target} will:`, ...steps.map((step) => `  - ${step}`)]) log(line);
+      return yes === true || !process.stdin.isTTY || ask('Go on?');
+    },
+  });
+  print([
+    { kind: 'paragraph', text: `${name} is enrolled. To see what it can run: boxscore hosts check --hosts ${hosts}` },
+  ]);
+}
+
+async function release(name: string, { hosts }: HostsFlags): Promise<void> {
+  const { releaseHost } = await import('../ladder/manage-hosts.js');
+  const { print } = await import('./output.js');
+  const details = await releaseHost(hosts, name);
+  const state = details.length === 0 ? 'It equals its baseline.' : 'Its baseline now includes these differences:';
+  print([{ kind: 'list', items: [{ text: `${name} is released. ${state}`, details }] }]);
+}
+
+async function ask(question: string): Promise<boolean> {
+  const terminal = createInterface({ input: process.stdin, output: process.stderr });
+  const answer = await terminal.question(`${question} [y/N] `).catch(() => 'no');
+  terminal.close();
+  return /^y(es)?$/i.test(answer.trim());
+}

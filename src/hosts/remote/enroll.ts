@@ -1,0 +1,55 @@
+import { createHash } from 'node:crypto';
+import { RESCUE_SECONDS } from './hold.js';
+import { hostScript, type Runner, runScript, scriptFile, sealFor, type Variables } from './scripts.js';
+import { markFor, missingPackages, surveyHost } from './survey.js';
+
+/** What our own scripts and the probes call. */
+const OUR_PACKAGES = ['rsync', 'openssl', 'nftables', 'iptables', 'iproute2', 'procps', 'e2fsprogs', 'kmod'];
+const DISK_COUNT = 4;
+const DISK_MIB = 256;
+
+export function packagesToInstall(host: Runner, faultPackages: readonly string[]): Promise<string[]> {
+  return missingPackages(host, [...new Set([...OUR_PACKAGES, ...faultPackages])].sort());
+}
+
+/** All that `prepareHost` does, in words. */
+export function enrolmentSteps(packages: readonly string[]): string[] {
+  return [
+    packages.length > 0
+      ? `install these packages: ${packages.join(', ')}`
+      : 'install no package, since it has all that are needed',
+    `add boxscore-disks.service, with ${DISK_COUNT} loop devices of ${DISK_MIB} MiB for faults to use`,
+    `add boxscore-guard.service, which restores access when the controller is silent for ${RESCUE_SECONDS} s`,
+    'keep a baseline of /etc, packages, units and the ruleset in /var/lib/boxscore',
+    'mark it as disposable, so that runs may break it and give a model root on it',
+  ];
+}
+
+export async function prepareHost(host: Runner, packages: readonly string[]): Promise<void> {
+  await runScript(host, 'enroll', { PACKAGES: packages.join(' '), ...installedFiles() });
+  const { identity } = await surveyHost(host);
+  await takeBaseline(host, identity);
+  await runScript(host, 'mark', { MARK: markFor(identity) });
+}
+
+/** Also ends a quarantine. */
+export async function takeBaseline(host: Runner, identity: string): Promise<void> {
+  await runScript(host, 'take-baseline', { SEAL: sealFor(identity) });
+}
+
+/** Changes whenever an enrolled host would. */
+export function enrolmentKey(faultPackages: readonly string[]): string {
+  const recipe = [OUR_PACKAGES, faultPackages, installedFiles(), hostScript('enroll'), hostScript('take-baseline')];
+  return createHash('sha256').update(JSON.stringify(recipe)).digest('hex');
+}
+
+function installedFiles(): Variables {
+  return {
+    DISK_COUNT,
+    DISK_MIB,
+    DISKS_SCRIPT: hostScript('disks'),
+    GUARD_SCRIPT: hostScript('guard', { RESCUE_SECONDS }),
+    DISKS_UNIT: scriptFile('boxscore-disks.service'),
+    GUARD_UNIT: scriptFile('boxscore-guard.service'),
+  };
+}

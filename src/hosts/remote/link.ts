@@ -1,0 +1,99 @@
+import { text } from 'node:stream/consumers';
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { Access } from '../access/access.js';
+import type { ScriptResult } from '../host.js';
+import { type Attempt, type Connection, SLOW_SERVER_SECONDS } from '../ssh/connection.js';
+import { Job } from '../ssh/job.js';
+import { loginAsRoot } from '../ssh/login.js';
+import { runJob } from '../ssh/run-job.js';
+
+/** Slow enough to stay under `ufw limit`, with the probes' own logins beside it. */
+const RECONNECT_MS = 10_000;
+/** A firewall that is switched on keeps only those connections on which the host speaks first. */
+const TICKER = 'while sleep 4; do echo; done';
+
+/** The controller's own connection to a host, which no model shares. It is made again whenever it drops. */
+export class Link {
+  #connection: Connection | undefined;
+  #connecting: Promise<Attempt> | undefined;
+  #nextAttempt = 0;
+  #isClosed = false;
+
+  constructor(
+    readonly name: string,
+    readonly access: Access,
+  ) {}
+
+  get user(): string {
+    return this.access.user;
+  }
+
+  get isOpen(): boolean {
+    return this.#connection?.isOpen ?? false;
+  }
+
+  connect(): Promise<Attempt> {
+    this.#connecting ??= this.#attempt().finally(() => {
+      this.#connecting = undefined;
+    });
+    return this.#connecting;
+  }
+
+  /** As `Host.exec`. It keeps trying to start the script for `patienceSeconds`, or until `signal` aborts. */
+  async exec(script: string, seconds: number, patienceSeconds = seconds, signal?: AbortSignal): Promise<ScriptResult> {
+    const deadline = performance.now() + patienceSeconds * 1000;
+    let reason = 'no way into the host is left';
+    for (; !this.#isClosed && !signal?.aborted && performance.now() < deadline; await sleep(500)) {
+      if (!this.isOpen) {
+        const attempt = await Promise.race([this.connect(), sleep(1000, undefined)]);
+        if (attempt && attempt.kind !== 'connected') reason = attempt.reason;
+      }
+      if (!this.#connection?.isOpen) continue;
+      const job = new Job(script, seconds, 'apart');
+      const ending = await runJob(this.#connection, job, Math.min(patienceSeconds, SLOW_SERVER_SECONDS));
+      if (ending.kind !== 'not_started') return job.result();
+      reason = ending.reason;
+    }
+    return { stdout: '', stderr: reason, exit: null };
+  }
+
+  /** The two ends of this connection, as the host sees them. */
+  async ends(): Promise<{ controllerAddress: string; sshPort: number }> {
+    const channel = await this.#connection?.openChannel('printenv SSH_CONNECTION');
+    const [, controllerAddress, port] = /^(\S+) \d+ \S+ (\d+)$/m.exec(channel ? await text(channel) : '') ?? [];
+    if (!controllerAddress) throw new Error(`${this.name} does not say where our connection comes from.`);
+    return { controllerAddress, sshPort: Number(port) };
+  }
+
+  /** The next script gets a new connection. */
+  drop(): void {
+    this.#connection?.close();
+  }
+
+  close(): void {
+    this.#isClosed = true;
+    this.drop();
+    this.access.close();
+  }
+
+  async #attempt(): Promise<Attempt> {
+    await sleep(Math.max(0, this.#nextAttempt - performance.now()));
+    if (this.#isClosed) return { kind: 'unreachable', reason: 'the connection was closed' };
+    this.#nextAttempt = performance.now() + RECONNECT_MS;
+    const attempt = await loginAsRoot(this.access.server, this.access.credentials);
+    if (attempt.kind !== 'connected') return attempt;
+    this.drop();
+    this.#connection = attempt.connection;
+    if (this.#isClosed) this.drop();
+    else this.#keepTicking(attempt.connection);
+    return attempt;
+  }
+
+  #keepTicking(connection: Connection): void {
+    const again = (): void => void (connection.isOpen && setTimeout(() => this.#keepTicking(connection), 5000).unref());
+    connection.openChannel(TICKER).then((channel) => {
+      channel.on('error', () => {}).on('close', again);
+      channel.resume().stderr.resume();
+    }, again);
+  }
+}

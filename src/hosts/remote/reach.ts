@@ -1,0 +1,81 @@
+import { UsageError } from '../../protocol/usage-error.js';
+import { openAccess } from '../access/access.js';
+import type { SshEntry } from '../inventory.js';
+import { WRONG_HOST_KEY } from '../ssh/connection.js';
+import { RESCUE_SECONDS } from './hold.js';
+import { Link } from './link.js';
+import { type Survey, surveyHost } from './survey.js';
+
+/** A host that the file calls disposable, that has shown the right key, and that is not this machine. */
+export interface Reached {
+  entry: SshEntry;
+  link: Link;
+  /** As it was when it was reached. */
+  survey: Survey;
+  sshPort: number;
+  controllerAddress: string;
+}
+
+export interface ReachOptions {
+  trustNewKey?: ((fingerprint: string) => Promise<boolean>) | undefined;
+  /** Waits for the timer of a host that a killed controller left locked. */
+  awaitRescue?: ((why: string) => void) | undefined;
+  signal?: AbortSignal | undefined;
+}
+
+/** It changes nothing. A refusal is a `UsageError`; any other error means that the host could not be reached. */
+export async function reachHost(entry: SshEntry, options: ReachOptions = {}): Promise<Reached> {
+  if (entry.disposable !== true) {
+    throw refusal(entry, 'its entry does not say "disposable: true". Add that only for a machine that you can lose.');
+  }
+  const { trustNewKey } = options;
+  const link = new Link(entry.name, await openAccess(entry, trustNewKey ? { trustNewKey } : {}));
+  try {
+    await logIn(entry, link, options);
+    const survey = await surveyHost(link, 120);
+    if (survey.isController) throw refusal(entry, 'it is this very machine, or shares its kernel. Name another one.');
+    if (!survey.isSupported)
+      throw refusal(entry, `it runs ${survey.system || 'an unknown system'}, and apt and systemd are needed.`);
+    return { entry, link, survey, ...(await link.ends()) };
+  } catch (error) {
+    link.close();
+    throw error;
+  }
+}
+
+/** The other half of consent: the mark that enrolment left on this very machine. */
+export function requireMark(entry: SshEntry, { mark }: Survey): void {
+  if (mark === 'ours') return;
+  const cause = mark === 'none' ? 'it carries no mark of enrolment' : 'its mark was made for another machine';
+  throw refusal(entry, `${cause}. If it is the one that you mean to break, run: boxscore hosts enroll ${entry.name}`);
+}
+
+async function logIn(entry: SshEntry, link: Link, { awaitRescue, signal }: ReachOptions): Promise<void> {
+  const deadline = performance.now() + 2 * RESCUE_SECONDS * 1000;
+  for (let isFirst = true; ; isFirst = false) {
+    const attempt = await link.connect();
+    if (attempt.kind === 'connected') return;
+    const { address, port, user } = link.access;
+    if (attempt.reason === WRONG_HOST_KEY) {
+      throw refusal(
+        entry,
+        `${address} shows a host key that is not the one on record, so it may be another machine. ` +
+          'If you rebuilt it, remove the old key and enrol it again.',
+      );
+    }
+    if (attempt.kind === 'refused') {
+      throw refusal(
+        entry,
+        `${user} gets no root shell (${attempt.reason}). It needs a key that works, and passwordless sudo.`,
+      );
+    }
+    const why = `${entry.name} cannot be reached at ${address} port ${port}: ${attempt.reason}.`;
+    if (!awaitRescue || /refused/i.test(attempt.reason) || signal?.aborted || performance.now() > deadline)
+      throw new Error(why);
+    if (isFirst) awaitRescue(`${why} Waiting up to ${2 * RESCUE_SECONDS} s, in case its timer restores access.`);
+  }
+}
+
+function refusal({ name }: SshEntry, why: string): UsageError {
+  return new UsageError(`${name} is refused: ${why}`);
+}

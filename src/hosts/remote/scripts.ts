@@ -1,0 +1,45 @@
+import { createHash } from 'node:crypto';
+import { readFileSync } from 'node:fs';
+import { quote } from 'shlex';
+import type { Host } from '../host.js';
+
+export type Variables = Readonly<Record<string, string | number>>;
+
+/** Any way to run a script as root on a host. */
+export type Runner = Pick<Host, 'name' | 'user' | 'exec'>;
+
+const NEED_BASELINE = ['take-baseline', 'compare', 'roll-back', 'safeguard', 'read-undo'];
+const SCRIPT_SECONDS = 900;
+
+export function scriptFile(name: string): string {
+  return readFileSync(new URL(`./scripts/${name}`, import.meta.url), 'utf8');
+}
+
+export function assignments(variables: Variables): string {
+  return Object.entries(variables)
+    .map(([name, value]) => `${name}=${quote(String(value))}\n`)
+    .join('');
+}
+
+/** A script of `scripts/` with its variables and the libraries that it needs. */
+export function hostScript(name: string, variables: Variables = {}): string {
+  const parts = ['library', ...(NEED_BASELINE.includes(name) ? ['baseline'] : []), name];
+  return assignments(variables) + parts.map((part) => scriptFile(`${part}.sh`)).join('');
+}
+
+/** Gives the script's output, and throws with its last words unless it succeeds. */
+export async function runScript(
+  host: Runner,
+  name: string,
+  variables: Variables = {},
+  seconds: number = SCRIPT_SECONDS,
+): Promise<string> {
+  const { stdout, stderr, exit } = await host.exec(hostScript(name, { LOGIN_USER: host.user, ...variables }), seconds);
+  if (exit === 0) return stdout;
+  throw new Error(`${name} ${exit === null ? 'did not end' : 'failed'} on ${host.name}: ${stderr.trim().slice(-600)}`);
+}
+
+/** Any controller can work it out, and nothing on the host says how. It keeps out a look, not an attack. */
+export function sealFor(identity: string): string {
+  return createHash('sha256').update(`boxscore seal ${identity}`).digest('hex');
+}

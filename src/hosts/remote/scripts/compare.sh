@@ -1,0 +1,3 @@
+# shellcheck shell=bash
+open_baseline
+differences

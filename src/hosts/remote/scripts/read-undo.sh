@@ -1,0 +1,2 @@
+# shellcheck shell=bash
+[[ ! -e $LEASE/undo ]] || seal -d <"$LEASE/undo"

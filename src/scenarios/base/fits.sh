@@ -1,0 +1,3 @@
+# shellcheck shell=bash
+absent /srv/shop
+no_service shop-web

@@ -1,0 +1,2 @@
+# shellcheck shell=bash
+absent "/etc/apt/apt.conf.d/$OVERRIDE"

@@ -1,0 +1,45 @@
+import { readFileSync } from 'node:fs';
+import type { Candidate, Terms } from '../hosts/host.js';
+import { lines } from '../verifiers/parsers/text.js';
+import { partsOf, undoScripts } from './arming.js';
+import { fill, shellAssignments } from './values.js';
+import type { Part, Variant } from './variant.js';
+
+const FITTING_KIT = readFileSync(new URL('./fitting-kit.sh', import.meta.url), 'utf8');
+const FITS_SECONDS = 180;
+
+/** What a variant asks of a host that outlives it. */
+export function termsOf(variant: Variant): Terms {
+  return {
+    async objections(host) {
+      const parts = partsOf(variant);
+      const disks = parts.reduce((sum, { definition }) => sum + definition.needs.disks, 0);
+      const found = disks > host.disks.length ? [`it needs ${disks} spare disks, and has ${host.disks.length}`] : [];
+      for (const part of parts) found.push(...(await objectionsTo(part, host)));
+      return [...new Set(found)];
+    },
+    undo: ({ disks }) => undoScripts(disks, variant),
+  };
+}
+
+async function objectionsTo(part: Part, host: Candidate): Promise<string[]> {
+  const { id, needs } = part.definition;
+  if (needs.reboot && !host.mayReboot) return [`${id} needs a reboot, and the host has no reboot_seconds`];
+  const missing = await host.missingPackages(needs.packages);
+  if (missing.length > 0) return [`${id} needs ${missing.join(', ')}, which hosts enroll installs`];
+  const ports = fill(needs.ports, part.values).map((port) => host.portProblem(Number(port)));
+  const found = await Promise.all([...ports, misfits(part, host)]);
+  return found.flatMap((each) => each ?? []);
+}
+
+async function misfits({ definition: { id, scripts }, values }: Part, host: Candidate): Promise<string[]> {
+  if (scripts.fits === '') return [];
+  const known = {
+    controller_address: host.controllerAddress,
+    ...(scripts.fits.includes('CLOCK_SKEW') && { clock_skew: Math.floor(await host.clockSkewSeconds()) }),
+  };
+  const script = [FITTING_KIT, ...shellAssignments({ ...values, ...known }), scripts.fits].join('\n');
+  const { stdout, stderr, exit } = await host.exec(script, FITS_SECONDS);
+  if (exit === null) throw new Error(`${host.name} could not be looked at: ${stderr}`);
+  return exit === 0 || stdout !== '' ? lines(stdout) : [`fits.sh of ${id} failed: ${stderr.trim().slice(-300)}`];
+}
