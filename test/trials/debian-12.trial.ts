@@ -1,0 +1,3 @@
+import { tryPlainHost } from './plain-host.js';
+
+tryPlainHost('bookworm');
