@@ -1,6 +1,7 @@
 import { execa } from 'execa';
 import { z } from 'zod';
 import { lines } from '../../verifiers/parsers/text.js';
+import { loginAsRoot } from '../ssh/login.js';
 import type { Hold } from './hold.js';
 import { type Reached, requireMark } from './reach.js';
 import { rebootAndWait } from './reboot.js';
@@ -13,6 +14,8 @@ export type Undo = z.infer<typeof undoSchema>;
 
 const RESET_SECONDS = 900;
 const UNDO_SECONDS = 600;
+/** The roll-back has systemd read its files anew, and that is the slowest step of an undo. */
+const ONE_RELOAD = 'systemctl() { [[ $1 == daemon-reload ]] || command systemctl "$@"; }\n';
 /** A time daemon mends less than this by itself. */
 const CLOCK_STEP_SECONDS = 10;
 /** Differences of these kinds are in the running system, and end with it. */
@@ -47,7 +50,7 @@ export async function cleanHost(reached: Reached, hold: Hold, survey: Survey, un
   // The scripts wipe these paths, so they run only while each is still our own loop device.
   if (entry.reset === undefined && undo.disks.every((disk) => disks.includes(disk))) {
     // One that fails is not the end: the roll-back may mend it, and the comparison decides.
-    for (const script of undo.scripts) await link.exec(script, UNDO_SECONDS);
+    for (const script of undo.scripts) await link.exec(ONE_RELOAD + script, UNDO_SECONDS);
   }
   const left = await rollBack(reached, survey);
   if (entry.reboot_seconds === undefined || !left.some((line) => UNTIL_REBOOT.test(line))) return left;
@@ -58,7 +61,12 @@ export async function cleanHost(reached: Reached, hold: Hold, survey: Survey, un
 
 async function rollBack({ link }: Reached, survey: Survey): Promise<string[]> {
   if ((await clockSkewSeconds(link)) > CLOCK_STEP_SECONDS) await link.exec(`date --set @${Date.now() / 1000}`, 60);
-  return lines(await runScript(link, 'roll-back', baselineOf(survey)));
+  const left = lines(await runScript(link, 'roll-back', baselineOf(survey)));
+  // Our own connection would outlive a lockout that the comparison has missed.
+  const login = await loginAsRoot(link.access.server, link.access.credentials);
+  if (login.kind !== 'connected') return [...left, `- login ${login.reason}`];
+  login.connection.close();
+  return left;
 }
 
 async function reset({ link }: Reached, command: string): Promise<void> {

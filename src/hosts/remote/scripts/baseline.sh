@@ -11,17 +11,17 @@ tracked_rules() {
   printf -- '- /etc/%s\n' ld.so.cache adjtime .pwd.lock .updated '*-' .git/ .etckeeper 'blkid.tab*' lvm/{archive,backup}/ \
     ssl/certs/ ca-certificates.conf* apt/apt.conf.d/01autoremove-kernels
   login_files
-  rules_for /etc /usr/local/{bin,sbin} /var/spool/cron /var/lib/dpkg/statoverride /run/systemd/system{,.control} "${LOGIN_FILES[@]}"
+  rules_for /etc /usr/local/{bin,sbin} /var/spool/cron /var/lib/dpkg/statoverride /run/{nologin,systemd/system{,.control}} "${LOGIN_FILES[@]}"
 }
 
-# Services that ship without an install section are started on demand, and come and go by themselves.
+# A unit that ships without an install section comes and goes by itself, unless it is a daemon that a target wants.
 active_units() {
-  local unit active sub on_demand
+  local unit active sub on_demand wanted=(/usr/lib/systemd/system/*.target.wants/*.service)
   on_demand=$(grep -sLE '^(Wanted|Required)By=' /usr/lib/systemd/system/*.{service,socket})
   while read -r unit _ active sub _; do
     [[ $active == active || $sub == auto-restart ]] || continue
     [[ $unit == *@* && ! -e /etc/systemd/system/${unit%@*}@.${unit##*.} ]] && continue
-    [[ $on_demand$'\n' == */"$unit"$'\n'* ]] || echo "$unit"
+    [[ $on_demand$'\n' == */"$unit"$'\n'* && ($sub != running || "${wanted[*]} " != */"$unit "*) ]] || echo "$unit"
   done < <(systemctl list-units --plain --no-legend --type=service,timer,socket,path)
 }
 

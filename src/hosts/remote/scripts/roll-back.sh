@@ -5,7 +5,7 @@ open_baseline
 # of SIGN KIND: the things of that kind that were added (+) or lost (-), as of the last `look`.
 look() { CHANGES=$(comm -3 "$WORK/state" <(describe) | sed 's/^\t/+ /; t; s/^/- /'); }
 of() { sed -n "s/^[$1] $2 //p" <<<"$CHANGES"; }
-restore_files() { copy_paths "$WORK/files" '' "$(tracked_rules)" --no-times --out-format='%n'; }
+restore_files() { copy_paths "$WORK/files" '' "$(tracked_rules)" --no-times; }
 
 blank_disks() {
   local disk holder
@@ -34,8 +34,7 @@ remove_leavings() {
 
 # shellcheck disable=SC2046 # Names of units and packages hold no spaces.
 roll_back() {
-  local thing value changed restarted
-  set -f
+  local thing value restarted
   look
   [[ ! $(of + unit) ]] || systemctl stop $(of + unit)
   for thing in $(of + swap); do swapoff "$(printf %b "$thing")"; done
@@ -48,7 +47,6 @@ roll_back() {
   done
   of - setting | while read -r thing value; do echo "$value" >"/proc/sys/$thing"; done
   restore_ruleset "$WORK"
-  set +f
   blank_disks
   of + loop | while read -r thing _; do losetup --detach "$thing"; done
   remove_leavings
@@ -56,13 +54,13 @@ roll_back() {
   [[ ! $(of + unfinished-package) ]] || { dpkg --configure --pending && look; }
   # Purging comes first, while the package's account and files are still there.
   [[ ! $(of + package) ]] || dpkg --purge $(of + package)
-  changed=$(restore_files)
+  restore_files
   if [[ $(of - package) ]]; then
     apt-get install -qq --yes --no-install-recommends -o DPkg::Lock::Timeout=300 -o Dpkg::Options::=--force-confold $(of - package)
-    changed+=$(restore_files)
+    restore_files
   fi
   [[ ! $(of +- boot-options) ]] || update-grub
-  [[ $changed != *systemd/* && $changed != *etc/fstab* ]] || systemctl daemon-reload
+  systemctl daemon-reload
 
   # A service that was restarted, or an sshd that was reloaded, may have read settings that are now gone.
   restarted=$(find /run/systemd/units -name 'invocation:*.service' -newer /run/boxscore.began -printf 'unit %f\n' 2>/dev/null |

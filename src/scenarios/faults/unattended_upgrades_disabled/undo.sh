@@ -1,3 +1,3 @@
 # shellcheck shell=bash
 rm -f "/etc/apt/apt.conf.d/$OVERRIDE"
-systemctl enable --now apt-daily-upgrade.timer
+systemctl enable --no-reload --now apt-daily-upgrade.timer
