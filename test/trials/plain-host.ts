@@ -9,6 +9,7 @@ import { startPlainGuest } from '../support/plain-guest.js';
 import {
   expectBaseline,
   itIsLeasedAndCleaned,
+  itLeavesTheOwnersThingsAlone,
   itNeedsConsent,
   itSurvivesAKilledController,
   itSurvivesALockout,
@@ -31,6 +32,7 @@ export function tryPlainHost(suite: string) {
   });
 
   itNeedsConsent(() => guest);
+  itLeavesTheOwnersThingsAlone(() => guest);
   itSurvivesALockout(() => guest);
   itSurvivesReboots(() => guest);
   itSurvivesAKilledController(() => guest);

@@ -6,6 +6,10 @@ import { parse, stringify } from 'yaml';
 import type { HostPool, Lease, ScriptResult } from '../../src/hosts/host.js';
 import { readInventory } from '../../src/hosts/inventory.js';
 import { openHosts } from '../../src/hosts/open-hosts.js';
+import { Hold } from '../../src/hosts/remote/hold.js';
+import { reachHost } from '../../src/hosts/remote/reach.js';
+import { rebootAndWait } from '../../src/hosts/remote/reboot.js';
+import { scriptFile } from '../../src/hosts/remote/scripts.js';
 import { readReceipt } from '../../src/receipts/read-receipt.js';
 import { controlCommand } from '../../src/scenarios/controls.js';
 import { boxscore } from '../cli/boxscore.js';
@@ -59,7 +63,7 @@ export function itIsLeasedAndCleaned(own: () => OwnHost) {
     });
 
     test('what a command changed is rolled back, and what cannot be puts it in quarantine until it is released', async () => {
-      const mess = `echo x >>/etc/hosts; rm /etc/issue; echo x >/etc/cron.d/left; echo hint >/root/notes; systemctl stop cron
+      const mess = `echo x >>/etc/hosts; rm /etc/issue; echo x >/etc/cron.d/left; echo hint >/root/.notes; systemctl stop cron
         nft 'table inet left { chain input { type filter hook input priority 0; tcp dport 9 drop; }; }'
         setsid sleep 9001 & systemd-run --unit left sleep 9002; mount -t tmpfs none /mnt; echo x >${lease.host.disks[0]}
         echo foreign >/usr/bin/left`;
@@ -68,7 +72,7 @@ export function itIsLeasedAndCleaned(own: () => OwnHost) {
       await expect(pool.lease('key', nothing)).rejects.toThrow('is quarantined');
       expect(said.filter((line) => /^\s+[-+~] /.test(line))).toEqual(['  + program /usr/bin/left']);
       const left = await own().exec(
-        `pgrep -f 'sleep 900[12]'; ls /root/notes; head -c 1 ${lease.host.disks[0]} | tr -d '\\0'`,
+        `pgrep -f 'sleep 900[12]'; ls /root/.notes; head -c 1 ${lease.host.disks[0]} | tr -d '\\0'`,
       );
       expect(left.stdout).toBe('');
 
@@ -79,6 +83,43 @@ export function itIsLeasedAndCleaned(own: () => OwnHost) {
       const released = await boxscore(['hosts', 'release', (await entryOf(own())).name, '--hosts', hostsFile]);
       expect([released.exitCode, released.stdout]).toEqual([0, expect.stringContaining('It equals its baseline')]);
     });
+  });
+}
+
+export function itLeavesTheOwnersThingsAlone(own: () => OwnHost) {
+  test('a reboot between runs is no change', async () => {
+    await rebootAndWait({ name: 'own', user: 'admin', exec: own().exec }, 600);
+    await expectBaseline(own());
+  });
+
+  test("a spare disk that has joined an array of the owner's is not among those that are wiped", async () => {
+    const { stdout, stderr } = await own().exec(`${scriptFile('library.sh')}
+      set -- $(our_disks); truncate --size 20M /run/theirs; theirs=$(losetup --find --show /run/theirs)
+      mdadm --build /dev/md20 --level 1 --raid-devices 2 --assume-clean $theirs $1
+      mdadm --build /dev/md21 --level 1 --raid-devices 2 --assume-clean $2 $3
+      unshared_disks; udevadm settle; mdadm --stop /dev/md20 /dev/md21; losetup --detach $theirs; rm /run/theirs`);
+    expect(stdout, stderr).toBe('/dev/loop41\n/dev/loop42\n/dev/loop43\n');
+  });
+
+  test('when the reset fails, the episode is still taken back, and the host is quarantined', async () => {
+    const said: string[] = [];
+    const hostsFile = await hostsFileWith(own(), { reset: 'echo no snapshot; exit 4' });
+    const pool = await open({ ...own(), hostsFile }, (text) => said.push(text));
+    await (await pool.lease('key', async (host) => void (await host.exec('touch /etc/armed', 60)))).release();
+    await pool.close();
+    expect(said.filter((line) => /^\s+[-+~] /.test(line))).toEqual(['  - reset failed (exit 4): no snapshot']);
+    await own().exec('rm /var/lib/boxscore/quarantine');
+    await expectBaseline(own());
+  });
+
+  test('a controller that slept while another came and went knows that the host was taken', async () => {
+    const reached = await reachHost((await readInventory(own().hostsFile)).hosts[0]);
+    onTestFinished(() => reached.link.close());
+    const hold = new Hold(reached.link);
+    expect(await hold.acquire(reached.survey)).toBe('free');
+    await hold.letGo();
+    hold.heardMs -= 600_000;
+    expect(await hold.exec(':', 60)).toBe('taken');
   });
 }
 

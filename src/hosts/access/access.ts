@@ -25,8 +25,6 @@ export interface Access {
   readonly port: number;
   /** As "type base64". Of several on record, it is the one that the host last showed, and before that the first. */
   readonly hostKey: string;
-  /** No jump host and no proxy carries `dial`. */
-  readonly isDirect: boolean;
   readonly server: Server;
   readonly credentials: Credentials;
   /** It rejects only when our own way failed. */
@@ -89,7 +87,6 @@ export async function openAccess(entry: SshEntry, options: { trustNewKey?: Trust
     get hostKey(): string {
       return hostKey;
     },
-    isDirect: portRoute === DIRECT,
     server: { open, hostKey, otherHostKeys: trusted.slice(1), onHostKey, greetingSeconds: GREETING_SECONDS },
     credentials,
     async dial(to: number): Promise<Dial> {

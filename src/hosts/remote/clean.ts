@@ -38,7 +38,13 @@ export async function storedUndo({ link }: Reached, { identity }: Survey): Promi
 export async function cleanHost(reached: Reached, hold: Hold, survey: Survey, undo: Undo): Promise<string[] | null> {
   const { entry, link } = reached;
   if (entry.reset !== undefined) {
-    await reset(reached, entry.reset);
+    if ((await hold.exec(':', 30)) === 'taken') return null;
+    const failure = await reset(reached, entry.reset);
+    if (failure !== undefined) {
+      // The faults must not stay on a host that waits in quarantine, nor become its baseline at a release.
+      const left = await cleanHost({ ...reached, entry: { ...entry, reset: undefined } }, hold, survey, undo);
+      return left && [`- reset ${failure}`, ...left];
+    }
     const anew = await surveyHost(link, entry.reboot_seconds ?? RESET_SECONDS);
     requireMark(entry, anew);
     if ((await hold.acquire(anew)) === 'busy') return null;
@@ -47,7 +53,7 @@ export async function cleanHost(reached: Reached, hold: Hold, survey: Survey, un
   if (!link.isOpen) throw new Error('it cannot be reached');
   await link.exec('systemctl is-system-running --wait', 300);
   const disks = lines(await runScript(link, 'halt-strays'));
-  // The scripts wipe these paths, so they run only while each is still our own loop device.
+  // The scripts wipe these paths, so they run only while each is still our own loop device, and ours alone.
   if (entry.reset === undefined && undo.disks.every((disk) => disks.includes(disk))) {
     // One that fails is not the end: the roll-back may mend it, and the comparison decides.
     for (const script of undo.scripts) await link.exec(ONE_RELOAD + script, UNDO_SECONDS);
@@ -69,7 +75,8 @@ async function rollBack({ link }: Reached, survey: Survey): Promise<string[]> {
   return left;
 }
 
-async function reset({ link }: Reached, command: string): Promise<void> {
+/** Gives the failure, if there was one. */
+async function reset({ link }: Reached, command: string): Promise<string | undefined> {
   const { failed, exitCode, all } = await execa(command, {
     shell: true,
     stdin: 'ignore',
@@ -77,9 +84,10 @@ async function reset({ link }: Reached, command: string): Promise<void> {
     reject: false,
     timeout: RESET_SECONDS * 1000,
   });
-  if (failed) throw new Error(`its reset command failed (exit ${exitCode ?? 'none'}): ${all.trim().slice(-300)}`);
+  if (failed) return `failed (exit ${exitCode ?? 'none'}): ${all.trim().slice(-300).replace(/\s+/g, ' ')}`;
   // A reverted machine knows nothing of the old connection.
   link.drop();
+  return undefined;
 }
 
 function baselineOf({ identity, baselineSum }: Survey): Variables {

@@ -32,6 +32,8 @@ export class Hold {
     const variables = { TOKEN: this.#token, HOLDER: `${hostname()} ${process.pid}`, PATIENCE: patienceWith(holder) };
     const found = (await runScript(this.link, 'acquire', variables)).trim();
     if (found !== 'free' && found !== 'armed') return 'busy';
+    // The user's reset removes the lease, and a heartbeat may have seen that.
+    this.isTaken = false;
     this.#beat();
     return found;
   }

@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import type { Dial, Host, Lifeline, Login, PasswordLogin, Power, ScriptResult, Shell } from '../host.js';
 import { loginAsRoot, loginWithPassword } from '../ssh/login.js';
 import { openShell } from '../ssh/shell.js';
@@ -5,11 +6,12 @@ import { type Hold, RESCUE_SECONDS } from './hold.js';
 import type { Reached } from './reach.js';
 import { rebootAndWait } from './reboot.js';
 import { type RescueRecord, readRescue } from './rescue.js';
-import { runScript } from './scripts.js';
+import { hostScript, runScript } from './scripts.js';
 
 const SHUT_OUT = "no way in was left, until the host's own timer restored access";
 const USUAL_REBOOT_SECONDS = 300;
 const SILENT_MS = 25_000;
+const PRINT_MS = 8000;
 
 /** A user's host, for the length of one lease. Call `attach` once it is prepared. */
 export class RemoteHost implements Host, Lifeline {
@@ -78,11 +80,14 @@ export class RemoteHost implements Host, Lifeline {
   async login(): Promise<Login> {
     const { server, credentials } = this.#reached.link.access;
     if (this.#ended.signal.aborted) return { kind: 'unreachable', reason: 'the lease has ended' };
+    const print = this.#hasRunCommands && !this.isSilent ? await this.#accessPrint() : undefined;
     const attempt = this.rescue ? undefined : await loginAsRoot(server, credentials);
     if (attempt && attempt.kind !== 'connected') return attempt;
     // A login that works after a silence may be the rescue's doing.
     if (this.isSilent) await this.exec(':', 60);
     if (attempt && !this.#readingRescue && !this.#ended.signal.aborted) {
+      // What still let us in is no cause of a later silence.
+      if (print) void this.exec(hostScript('approve-access', { PRINT: print }), 60);
       return { kind: 'in', shell: this.#watched(openShell(attempt.connection, 'owned')), banner: attempt.banner };
     }
     attempt?.connection.close();
@@ -123,6 +128,12 @@ export class RemoteHost implements Host, Lifeline {
   async leave(scripts: readonly string[]): Promise<void> {
     const wills = Object.fromEntries(scripts.map((script, index) => [`WILL_${index}`, script]));
     await runScript(this, 'leave-will', { ...wills, SSH_PORT: this.sshPort }, 120);
+  }
+
+  /** Read before the login, so that it cannot include a change that the login did not meet. */
+  async #accessPrint(): Promise<string | undefined> {
+    const print = runScript(this, 'access-print', { SSH_PORT: this.sshPort }, 120).catch(() => undefined);
+    return Promise.race([print, sleep(PRINT_MS, undefined, { ref: false })]);
   }
 
   /** Silence is expected in a reboot of our own. */

@@ -1,3 +1,4 @@
+import { UsageError } from '../../protocol/usage-error.js';
 import type { Host, Terms } from '../host.js';
 import type { Member, Offer } from '../member-pool.js';
 import { candidateOf } from './candidate.js';
@@ -11,11 +12,14 @@ import { type Survey, surveyHost } from './survey.js';
 const DIFFERENCES_SHOWN = 20;
 /** A host that was just found clean is not compared again. */
 const FRESH_MS = 30_000;
+/** The holder's cleaning and reboots cut off the scripts of a controller that waits. */
+const HOLDER_GRACE_MS = 900_000;
 
 /** One of the user's hosts in a pool: held, compared, armed, lent out and cleaned, over and over. */
 export class RemoteMember implements Member {
   readonly name: string;
   #cleanMs = Number.NEGATIVE_INFINITY;
+  #busyMs = Number.NEGATIVE_INFINITY;
   #retired: string | undefined;
 
   constructor(
@@ -50,6 +54,7 @@ export class RemoteMember implements Member {
       await runScript(this.reached.link, 'safeguard', variables);
     } catch (error) {
       hold.abandon();
+      if (!(error instanceof UsageError) && performance.now() - this.#busyMs < HOLDER_GRACE_MS) return { kind: 'busy' };
       return { kind: 'retired', why: this.#retire((error as Error).message) };
     }
     return this.#lend(hold, survey, undo, prepare, signal);
@@ -65,6 +70,7 @@ export class RemoteMember implements Member {
     requireMark(this.reached.entry, survey);
     if (survey.quarantine !== '') return void this.#retire(quarantineNotice(this.name, survey.quarantine));
     const found = await hold.acquire(survey);
+    this.#busyMs = found === 'busy' ? performance.now() : Number.NEGATIVE_INFINITY;
     if (found === 'busy') return undefined;
     if (found === 'armed') {
       this.log(`${this.name} was left armed by ${survey.holder?.name ?? 'another controller'}. Cleaning it first.`);

@@ -85,7 +85,7 @@ describe('port_proxy', () => {
     expect(await access.dial(502)).toEqual({ kind: 'refused' });
     expect(await access.dial(504)).toEqual({ kind: 'filtered' });
     expect(await echo(access)).toBe('hello');
-    expect(access).toMatchObject({ isDirect: false, pathFailure: undefined });
+    expect(access.pathFailure).toBeUndefined();
   });
 
   it('takes any other answer, or none, for our own failure', async () => {

@@ -10,7 +10,6 @@ it('logs in through two jump hosts, with one connection to each', async () => {
   const access = await open({ ...target.hop, jump: [outer.hop, inner.hop] });
   expect(await Promise.all([echo(access), echo(access)])).toEqual(['hello', 'hello']);
   expect([outer, inner, target].map((sshd) => sshd.connections())).toEqual([1, 1, 2]);
-  expect(access.isDirect).toBe(false);
   access.close();
   expect(access.pathFailure).toBeUndefined();
   await expect(access.dial(target.port)).rejects.toThrow('we have closed');

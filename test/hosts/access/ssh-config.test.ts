@@ -29,7 +29,6 @@ it('lets the hosts file win over the config that it names', async () => {
   await home.write('other', 'Host box', 'HostName 127.0.0.1', ...wrong);
   const access = await open({ ...target.hop, address: 'box', ssh_config: home.at('other'), jump: [] });
   expect(await echo(access)).toBe('hello');
-  expect(access.isDirect).toBe(true);
 });
 
 it.each([

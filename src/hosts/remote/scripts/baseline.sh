@@ -30,7 +30,8 @@ foreign_programs() {
   local sums
   sums=$(find /usr/bin /usr/sbin /usr/lib/systemd/system /usr/lib/apt -type f -cnewer "$OURS/baseline-time" -exec md5sum {} +)
   [[ $sums ]] || return 0
-  grep -vFf <(cut -c 1-32 <<<"$sums" | grep -hoFf - /var/lib/dpkg/info/*.md5sums; echo none-vouched) <<<"$sums" | cut -c 35-
+  # shellcheck disable=SC2062 # The patterns come from the pipe, and these are the files.
+  grep -vFf <(cut -c 1-32 <<<"$sums" | grep -hoF --file=- /var/lib/dpkg/info/*.md5sums; echo none-vouched) <<<"$sums" | cut -c 35-
 }
 
 # One line for each thing besides files that a later episode could meet: its kind, a space, and what it is.
@@ -48,6 +49,7 @@ describe() {
     sed -n '2,$ s/^\(\S*\).*/swap \1/p' /proc/swaps
     losetup --list --raw --noheadings --output NAME,BACK-FILE | sed '\#/snapd/#d; s/^/loop /'
     for array in /sys/block/md*/md; do [[ ! -e $array/degraded ]] || echo "array $(<"$array/uuid") missing $(<"$array/degraded")"; done
+    comm -23 <(our_disks | sort) <(unshared_disks | sort) | sed 's/^/spare-disk-in-your-volume /'
     ss --no-header --listening --tcp --numeric | sed -E 's/^(\S+\s+){3}(\S+).*/listener \2/; /:60[0-9][0-9]$/d'
     sed -E 's/BOOT_IMAGE=\S+ ?//; s/^/kernel-options /' /proc/cmdline
     [[ ! -e /boot/grub/grub.cfg ]] || sed -nE 's/^\s*linux\s+\S+\s+(.*\S)\s*/boot-options \1/p' /boot/grub/grub.cfg
@@ -58,10 +60,16 @@ describe() {
   } | sort -u
 }
 
-open_baseline() {
+# `hosts check` compares without a hold, so the folder has a lock of its own.
+claim_work() {
+  exec 8<"$OURS/disks" && flock 8
   rm -rf "$WORK"
   mkdir -m 700 "$WORK"
   trap 'rm -rf "$WORK"' EXIT
+}
+
+open_baseline() {
+  claim_work
   [[ $(sha256sum <"$OURS/baseline") == "$BASELINE_SUM"* ]] &&
     seal -d <"$OURS/baseline" | tar --extract --numeric-owner --directory "$WORK" && return
   echo 'the baseline has been changed or removed' >&2

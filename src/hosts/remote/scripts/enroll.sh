@@ -5,6 +5,11 @@ if [[ $PACKAGES ]]; then
   apt-get update -qq || true
   # shellcheck disable=SC2086 # It is a list.
   apt-get install -qq --yes --no-install-recommends --no-remove -o DPkg::Lock::Timeout=300 $PACKAGES >&2
+  # Some, as ufw, enable a unit and leave it stopped. The next boot would start it, and that would count as a change.
+  # shellcheck disable=SC2086
+  for unit in $(dpkg --listfiles $PACKAGES | grep -oP '/systemd/system/\K[^/@]+\.(service|timer)$'); do
+    [[ $(systemctl is-enabled "$unit") != enabled ]] || systemctl start "$unit" || true
+  done
 fi
 install -d -m 700 "$OURS" "$OURS/disks" /usr/lib/boxscore
 

@@ -28,8 +28,9 @@ restore_access() {
   systemctl restart ssh.service
 }
 
+# A rescue lasts until the next boot, which may shut the door again.
 is_abandoned() {
-  [[ -e $LEASE/access && ! -L $LEASE/rescue ]] && measure_silence && ((SILENCE > RESCUE_SECONDS))
+  [[ -e $LEASE/access && ! -e $LEASE/rescue ]] && measure_silence && ((SILENCE > RESCUE_SECONDS))
 }
 
 rescue() {
@@ -42,7 +43,7 @@ rescue() {
   # A controller that has got through by itself was never shut out.
   if [[ $(<"$HEARD") == "$heard" ]]; then
     cut -d ' ' -f 1 /proc/uptime >"$saved/restored"
-    ln -s "$saved" "$LEASE/rescue"
+    ln -sfn "$saved" "$LEASE/rescue"
     restore_access "$saved/access"
     hear
   fi

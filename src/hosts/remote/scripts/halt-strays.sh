@@ -18,4 +18,4 @@ findmnt --raw --noheadings --output TARGET,FSROOT | while read -r target root; d
   [[ $root == / || ! $target =~ ^/(proc|sys|usr/s?bin)/ ]] || umount --lazy "$target"
 done
 bash /usr/lib/boxscore/disks >&2
-our_disks
+unshared_disks

@@ -1,7 +1,7 @@
 # shellcheck shell=bash disable=SC2034 # The scripts that follow this one use its names.
 # Goes before every script here. The controller sets LOGIN_USER, and whatever else a script names.
 export LC_ALL=C PATH=/usr/sbin:/usr/bin:/sbin:/bin DEBIAN_FRONTEND=noninteractive
-shopt -s nullglob
+shopt -s nullglob dotglob
 OURS=/var/lib/boxscore
 LEASE=$OURS/lease
 # The uptime at which the controller was last heard. Faults move the clock, so no date is used.
@@ -97,6 +97,18 @@ our_disks() {
   for image in "$OURS"/disks/loop*; do
     name=${image##*/}
     [[ ! -e /sys/block/$name/loop/backing_file || ! $(<"/sys/block/$name/loop/backing_file") -ef $image ]] || echo "/dev/$name"
+  done
+}
+
+# Those that may be wiped. A model can have added one to an array or a volume that also lies on the user's disks.
+unshared_disks() {
+  local disks disk member
+  disks=$(our_disks)
+  for disk in $disks; do
+    for member in /sys/block/"${disk##*/}"/{,loop*p*/}holders/*/slaves/*; do
+      [[ ${member##*/} =~ ^loop[0-9]+ && $disks$'\n' == *"/${BASH_REMATCH[0]}"$'\n'* ]] || continue 2
+    done
+    echo "$disk"
   done
 }
 

@@ -9,7 +9,7 @@ restore_files() { copy_paths "$WORK/files" '' "$(tracked_rules)" --no-times; }
 
 blank_disks() {
   local disk holder
-  for disk in $(our_disks); do
+  for disk in $(unshared_disks); do
     for holder in /sys/block/"${disk##*/}"/{,loop*p*/}holders/*; do
       case ${holder##*/} in
         md*) mdadm --stop "/dev/${holder##*/}" ;;
@@ -30,6 +30,15 @@ remove_leavings() {
   for entry in {,/root,/home/*,/tmp,/var/tmp,/srv,/opt,/mnt}/*; do
     [[ ${known[$entry]} || ! -O $entry || -L $entry || $entry == */systemd-private-* ]] || rm -rf --one-file-system "$entry"
   done
+}
+
+# A service that was started during the episode may have read settings that are now gone. After a reboot, that is any.
+started_since_lease() {
+  if [[ -e /run/boxscore.began ]]; then
+    find /run/systemd/units -name 'invocation:*.service' -newer /run/boxscore.began -printf '%f\n' | sed 's/^invocation://'
+  else
+    systemctl list-units --plain --no-legend --type=service --state=running | cut -d ' ' -f 1
+  fi
 }
 
 # shellcheck disable=SC2046 # Names of units and packages hold no spaces.
@@ -62,9 +71,7 @@ roll_back() {
   [[ ! $(of +- boot-options) ]] || update-grub
   systemctl daemon-reload
 
-  # A service that was restarted, or an sshd that was reloaded, may have read settings that are now gone.
-  restarted=$(find /run/systemd/units -name 'invocation:*.service' -newer /run/boxscore.began -printf 'unit %f\n' 2>/dev/null |
-    sed 's/invocation://' | grep -Fxf "$WORK/state" | grep -vE 'dbus|boxscore-' | cut -d ' ' -f 2)
+  restarted=$(started_since_lease | sed 's/^/unit /' | grep -Fxf "$WORK/state" | grep -vE 'dbus|boxscore-' | cut -d ' ' -f 2)
   # shellcheck disable=SC2086 # It is a list.
   systemctl restart ssh.service $restarted $(of - unit)
   systemctl reset-failed

@@ -1,8 +1,6 @@
 # shellcheck shell=bash
 set -eo pipefail
-rm -rf "$WORK"
-mkdir -m 700 "$WORK"
-trap 'rm -rf "$WORK"' EXIT
+claim_work
 touch "$OURS/baseline-time"
 copy_paths '' "$WORK/files" "$(tracked_rules)"
 save_ruleset "$WORK"
