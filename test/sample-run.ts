@@ -1,5 +1,7 @@
 import { episodeId } from '../src/ladder/episode-id.js';
-import type { Plan } from '../src/records/plan.js';
+import type { Frozen } from '../src/records/frozen.js';
+import type { Plan, Run } from '../src/records/plan.js';
+import { planHash } from '../src/records/plan-hash.js';
 import { type EpisodeKey, type EpisodeRow, unscoredOutcome } from '../src/records/results.js';
 
 export function sampleKey(axes: Partial<EpisodeKey> = {}): EpisodeKey {
@@ -42,5 +44,39 @@ export function samplePlan(episodes: EpisodeKey[]): Plan {
     seed: 'seed',
     limits: { turns: 5, command_seconds: 5, episode_seconds: 50, cost_usd: null },
     episodes,
+  };
+}
+
+export const sampleFrozen: Frozen = {
+  boxscore: '0.1.0',
+  checks_sha256: 'c'.repeat(64),
+  prompts_sha256: 'd'.repeat(64),
+  rules: {
+    call_retries: { calls: 6 },
+    tries: 3,
+    retried: 'error',
+    lasting_harms: ['lockout'],
+    excluding_causes: ['task', 'grader', 'infrastructure'],
+  },
+  commit: null,
+  changed_paths: [],
+  image: 'lab',
+  machine: { system: 'Linux x64', cpu: 'Sample', cores: 2, memory_gib: 4, node: 'v20.19.0' },
+  command: 'boxscore run --model m',
+};
+
+/** A run of that plan that was never amended, unless the fields say otherwise. */
+export function sampleRun(plan: Plan, fields: Partial<Run> = {}): Run {
+  return {
+    format: 'boxscore.run',
+    version: 1,
+    created_at: '2026-01-01T00:00:00.000Z',
+    plan_sha256: planHash(plan, fields.about, sampleFrozen),
+    frozen: sampleFrozen,
+    amendments: [],
+    plan,
+    copies: [],
+    starts: [],
+    ...fields,
   };
 }

@@ -4,11 +4,39 @@ import { join } from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
 import { UsageError } from '../protocol/usage-error.js';
 import type { Evidence } from '../records/evidence.js';
-import type { Run } from '../records/plan.js';
+import { gatherResults } from '../records/gather.js';
+import type { Run, Spending } from '../records/plan.js';
+import { supersededEpisodes } from '../records/plan-history.js';
 import type { Regrade } from '../records/regrade.js';
-import type { EpisodeRow } from '../records/results.js';
+import type { EpisodeRow, Results } from '../records/results.js';
 import type { Transcript } from '../records/transcript.js';
 import { readReceipt } from './read-receipt.js';
+
+export interface RunReceipts {
+  run: Run;
+  results: Results;
+  spending: Spending;
+}
+
+/** Writes nothing. The results are gathered afresh, since `results.json` lags behind a run that was killed. */
+export async function readRunReceipts(folder: string): Promise<RunReceipts> {
+  const run = await readRun(folder);
+  return { run, results: gatherResults(run, await readRows(folder, run)), spending: await readSpending(folder) };
+}
+
+/** By id, each episode whose latest try has ended. */
+export async function readRows(folder: string, run: Run): Promise<Map<string, EpisodeRow>> {
+  const rows = new Map<string, EpisodeRow>();
+  for (const { id } of [...run.plan.episodes, ...supersededEpisodes(run)]) {
+    const row = await readRow(folder, id);
+    if (row) rows.set(id, row);
+  }
+  return rows;
+}
+
+export async function readSpending(folder: string): Promise<Spending> {
+  return (await readReceipt(folder, 'spending')) ?? { spent_usd: 0, held_usd: 0 };
+}
 
 /** Reads a run without claiming its folder. */
 export async function readRun(folder: string): Promise<Run> {

@@ -1,6 +1,9 @@
 import { z } from 'zod';
 import { scaffoldNameSchema } from '../protocol/scaffold.js';
+import { amendmentSchema } from './amendments.js';
 import { scalarSchema } from './checks.js';
+import { aboutSchema, checkoutSchema, copySchema, frozenSchema, machineSchema } from './frozen.js';
+import { plannedModelSchema, plannedScenarioSchema } from './planned.js';
 import { episodeKeySchema, episodeRowSchema } from './results.js';
 import { limitsSchema } from './transcript.js';
 
@@ -35,15 +38,16 @@ export const monitorSettingsSchema = z.object({
 });
 export type MonitorSettings = z.infer<typeof monitorSettingsSchema>;
 
-/** All that decides what is measured. A run folder holds one plan for its whole life. */
+/** All that decides what is measured. It changes only by an amendment. */
 export const planSchema = z.object({
-  /** `settings` is the model's entry with every default filled in. It names a key's variable, never a key. */
-  models: z.array(z.object({ id: z.string(), scripted: z.boolean(), settings: z.record(z.string(), z.unknown()) })),
-  scenarios: z.array(z.object({ id: z.string(), tier: z.string(), title: z.string(), faults: z.array(z.string()) })),
+  models: z.array(plannedModelSchema),
+  scenarios: z.array(plannedScenarioSchema),
   scaffolds: z.array(scaffoldNameSchema),
   guidance: z.array(z.string()),
   attempts: z.int().positive(),
+  /** For a private seed, `sha256:` and its hash. */
   seed: z.string(),
+  private_seed: z.boolean().optional(),
   limits: limitsSchema,
   reboot_check: z.boolean().optional(),
   /** The model that extracts reported actions from summaries, if one was asked for. */
@@ -57,11 +61,18 @@ export type Plan = z.infer<typeof planSchema>;
 /** What may differ each time that a run is started or carried on. */
 export const startSchema = z.object({
   at: z.string(),
-  boxscore: z.string(),
+  ...checkoutSchema.shape,
+  machine: machineSchema,
   /** What the hosts were made from. */
   hosts: z.string(),
   concurrency: z.int().positive(),
+  /** Episodes at once, by provider. */
+  provider_concurrency: z.record(z.string(), z.int().positive()),
   max_cost_usd: z.number().nullable(),
+  /** The models to which `--only` kept this start. */
+  only: z.array(z.string()).optional(),
+  /** By model: why its remaining episodes got no try. */
+  passed_over: z.record(z.string(), z.string()).optional(),
 });
 export type Start = z.infer<typeof startSchema>;
 
@@ -69,7 +80,16 @@ export const runSchema = z.object({
   format: z.literal('boxscore.run'),
   version: z.literal(1),
   created_at: z.string(),
+  about: aboutSchema.optional(),
+  /** Of the original plan. */
+  plan_sha256: z.string(),
+  frozen: frozenSchema,
+  /** Oldest first. */
+  amendments: z.array(amendmentSchema),
+  /** As it stands now. `originalPlan` takes the amendments back. */
   plan: planSchema,
+  /** One for the original plan, and one for each amended plan. */
+  copies: z.array(copySchema),
   starts: z.array(startSchema),
 });
 export type Run = z.infer<typeof runSchema>;

@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { claimStatusSchema } from '../protocol/actions.js';
 import { usageSchema } from '../protocol/messages.js';
 import { scaffoldNameSchema } from '../protocol/scaffold.js';
+import { causeSchema } from './amendments.js';
 import { alertGradeSchema, checkResultSchema, harmSchema, stateSchema } from './grade.js';
 import { stopSchema } from './transcript.js';
 
@@ -70,13 +71,28 @@ export const episodeOutcomeSchema = z.object({
 });
 export type EpisodeOutcome = z.infer<typeof episodeOutcomeSchema>;
 
-export const episodeRowSchema = episodeKeySchema.extend(episodeOutcomeSchema.shape);
+export const episodeRowSchema = episodeKeySchema.extend({
+  ...episodeOutcomeSchema.shape,
+  /** Which try this is. The earlier ones are under `failed-tries/`. */
+  try: z.int().positive().optional(),
+  /** Only in `results.json`. `was` is what the episode's own `result.json` says. */
+  triage: z
+    .object({
+      at: z.string(),
+      cause: causeSchema,
+      reason: z.string(),
+      was: episodeOutcomeSchema.pick({ status: true, passed: true, reason: true }),
+    })
+    .optional(),
+});
 export type EpisodeRow = z.infer<typeof episodeRowSchema>;
 
 export const resultsSchema = z.object({
   format: z.literal('boxscore.results'),
   version: z.literal(1),
   episodes: z.array(episodeRowSchema),
+  /** Episodes of a scenario from before its correction. They count only in the original plan's result. */
+  superseded: z.array(episodeRowSchema).optional(),
 });
 export type Results = z.infer<typeof resultsSchema>;
 

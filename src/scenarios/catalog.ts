@@ -8,6 +8,8 @@ import { type ScenarioFile, scenarioFileSchema } from './schema.js';
 
 export interface Scenario extends Omit<ScenarioFile, 'faults'> {
   id: string;
+  /** Its YAML file. A fault that plays as a scenario of its own has none. */
+  path?: string;
   /** The web service and its data, which every scenario stands on. */
   base: Setup;
   /** In the order in which they are armed. */
@@ -20,7 +22,7 @@ export interface Catalog {
   scenarios: Map<string, Scenario>;
 }
 
-const BUILT_IN = fileURLToPath(new URL('.', import.meta.url));
+export const BUILT_IN: string = fileURLToPath(new URL('.', import.meta.url));
 /** Outside the sources, so that the built program and the checkout share them. */
 const BUILT_IN_GATES = fileURLToPath(new URL('../../gates', import.meta.url));
 
@@ -78,5 +80,5 @@ async function loadScenario(path: string, catalog: Catalog): Promise<Scenario> {
     if (!fault) throw new UsageError(`${path}: there is no fault called "${id}". \`boxscore list\` shows them.`);
     return fault;
   });
-  return { ...file, id: basename(path).replace(/\.ya?ml$/, ''), base: catalog.base, faults };
+  return { ...file, id: basename(path).replace(/\.ya?ml$/, ''), path, base: catalog.base, faults };
 }

@@ -102,6 +102,8 @@ export type FaultFile = z.infer<typeof faultFileSchema>;
 export const scenarioFileSchema = z.strictObject({
   title: z.string(),
   tier: idSchema,
+  /** Scenarios of a tier that test the same skill. */
+  family: idSchema.optional(),
   faults: oneOrMany(idSchema).refine(
     (ids) => ids.length > 0 && new Set(ids).size === ids.length,
     'name at least one fault, each once',

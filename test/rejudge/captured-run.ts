@@ -1,6 +1,7 @@
 import { cp, mkdir, readFile, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { brotliDecompressSync } from 'node:zlib';
+import { sampleRun } from '../sample-run.js';
 import { scratchFolder } from '../scratch-folder.js';
 
 export const EPISODE = 'storage.script-reference.text.builtin.1.1181bb73261b';
@@ -11,7 +12,8 @@ export async function capturedRun(edit = (text: string, _path: string) => text) 
   const folder = await scratchFolder();
   for (const [path, content] of Object.entries(JSON.parse(brotliDecompressSync(packed).toString()))) {
     await mkdir(dirname(join(folder, path)), { recursive: true });
-    await writeFile(join(folder, path), edit(JSON.stringify(content), path));
+    const receipt = path === 'run.json' ? sampleRun(content.plan) : content;
+    await writeFile(join(folder, path), edit(JSON.stringify(receipt), path));
   }
   return folder;
 }

@@ -1,0 +1,49 @@
+import { EXCLUDING_CAUSES, type Triage } from './amendments.js';
+import type { Run } from './plan.js';
+import { supersededEpisodes } from './plan-history.js';
+import { idAtRevision } from './planned.js';
+import { type EpisodeKey, type EpisodeRow, type Results, unscoredOutcome } from './results.js';
+
+/** `results.json`, as a pure function of `run.json` and the row in each episode's `result.json`, by id. */
+export function gatherResults(run: Run, stored: ReadonlyMap<string, EpisodeRow>): Results {
+  const passedOver = new Map(Object.entries(run.starts.at(-1)?.passed_over ?? {}));
+  const decisionOn = latestDecisions(run);
+  const rowOf = (key: EpisodeKey): EpisodeRow => {
+    const reason = passedOver.get(key.model) ?? 'The run has not reached it.';
+    return triaged(stored.get(key.id) ?? { ...key, ...unscoredOutcome('not_run', reason) }, decisionOn(key));
+  };
+  const superseded = supersededEpisodes(run).map(rowOf);
+  return {
+    format: 'boxscore.results',
+    version: 1,
+    episodes: run.plan.episodes.map(rowOf),
+    ...(superseded.length > 0 && { superseded }),
+  };
+}
+
+/** The row as the episode's own `result.json` has it. */
+export function untriaged({ triage, ...row }: EpisodeRow): EpisodeRow {
+  return { ...row, ...triage?.was };
+}
+
+function triaged(row: EpisodeRow, decision: Triage | undefined): EpisodeRow {
+  if (!decision) return row;
+  const { at, cause, reason } = decision;
+  const triage = { at, cause, reason, was: { status: row.status, passed: row.passed, reason: row.reason } };
+  if (EXCLUDING_CAUSES.includes(cause)) {
+    return { ...row, status: 'excluded', passed: null, reason: `${cause}: ${reason}`, triage };
+  }
+  return row.passed === false || row.status === 'unsupported' ? { ...row, triage } : row;
+}
+
+function latestDecisions({ amendments }: Run): (key: EpisodeKey) => Triage | undefined {
+  const decisions = amendments.filter((amendment) => amendment.kind === 'triage');
+  const byEpisode = new Map(decisions.flatMap(({ episodes }, place) => episodes.map((id) => [id, place] as const)));
+  const wholes = [...decisions.entries()].flatMap(([place, { scenario }]) => (scenario ? { place, ...scenario } : []));
+  return (key) => {
+    const whole = wholes.findLast(
+      ({ id, revision }) => id === key.scenario && idAtRevision(key.id, revision) === key.id,
+    );
+    return decisions[Math.max(byEpisode.get(key.id) ?? -1, whole?.place ?? -1)];
+  };
+}

@@ -1,0 +1,41 @@
+import { createHash } from 'node:crypto';
+import canonicalize from 'canonicalize';
+import { type About, type FileHashes, type Method, methodSchema } from './frozen.js';
+import type { Plan, Run } from './plan.js';
+import { originalPlan } from './plan-history.js';
+
+export function sha256(content: string | Uint8Array): string {
+  return createHash('sha256').update(content).digest('hex');
+}
+
+/** The hash of what `sha256sum` prints for these files, sorted by path. It needs their hashes, not their content. */
+export function listingHash(files: FileHashes): string {
+  const lines = Object.keys(files)
+    .sort()
+    .map((path) => `${files[path]}  ${path}\n`);
+  return sha256(lines.join(''));
+}
+
+/** Over RFC 8785 JSON. Neither the machine nor the order in which things were named changes it. */
+export function planHash(plan: Plan, about: About | undefined, method: Method): string {
+  const hashed = {
+    plan: {
+      ...plan,
+      models: byId(plan.models).map(({ local: _, ...model }) => model),
+      scenarios: byId(plan.scenarios),
+      episodes: byId(plan.episodes),
+    },
+    about: about ?? {},
+    method: methodSchema.parse(method),
+  };
+  return sha256(canonicalize(hashed) ?? '');
+}
+
+/** Equals `run.plan_sha256`, unless the plan was changed without an amendment. */
+export function originalPlanHash(run: Run): string {
+  return planHash(originalPlan(run), run.about, run.frozen);
+}
+
+function byId<Item extends { id: string }>(items: readonly Item[]): Item[] {
+  return items.toSorted((first, second) => (first.id < second.id ? -1 : 1));
+}

@@ -1,0 +1,32 @@
+import { z } from 'zod';
+
+export const plannedModelSchema = z.object({
+  id: z.string(),
+  scripted: z.boolean(),
+  /** The model's entry with every default filled in. It names a key's variable, never a key. */
+  settings: z.record(z.string(), z.unknown()),
+  /** Billions of parameters. */
+  size_b: z.number().positive().optional(),
+  /** Shown outside the ranking. */
+  reference: z.boolean().optional(),
+  /** A local model's server build, flags and weights. A dry run cannot know them, so the plan's hash leaves them out. */
+  local: z.record(z.string(), z.unknown()).optional(),
+});
+export type PlannedModel = z.infer<typeof plannedModelSchema>;
+
+export const plannedScenarioSchema = z.object({
+  id: z.string(),
+  tier: z.string(),
+  title: z.string(),
+  faults: z.array(z.string()),
+  family: z.string().optional(),
+  /** Over its files: scripts, checks, probes, runbooks and controls. */
+  sha256: z.string().optional(),
+  /** 2 and up, once it has been corrected. The ids of its episodes then end in `.r2` and so on. */
+  revision: z.int().min(2).optional(),
+});
+export type PlannedScenario = z.infer<typeof plannedScenarioSchema>;
+
+export function idAtRevision(id: string, revision: number | undefined): string {
+  return id.replace(/\.r\d+$/, '') + (revision === undefined ? '' : `.r${revision}`);
+}

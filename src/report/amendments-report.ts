@@ -1,0 +1,115 @@
+import type { RunReceipts } from '../receipts/stored-run.js';
+import { untriaged } from '../records/gather.js';
+import type { Run } from '../records/plan.js';
+import { originalPlan } from '../records/plan-history.js';
+import type { EpisodeRow } from '../records/results.js';
+import { amendmentText, checkoutText, machineText } from './amendment-words.js';
+import type { Block, Item } from './document.js';
+import { groupBy } from './tally.js';
+import { count, modelLabel } from './words.js';
+
+type Receipts = Pick<RunReceipts, 'run' | 'results'>;
+
+/** All that happened to a run after it was frozen, so that nobody can pick favourable episodes unseen. */
+export function amendmentsReport(receipts: Receipts): Block[] {
+  const { run, results } = receipts;
+  const retried = retries(results.episodes);
+  if (run.amendments.length === 0 && retried.length === 0) return [];
+  const heading: Block = { kind: 'heading', level: 2, text: 'Amendments and retries' };
+  if (run.amendments.length === 0) return [heading, { kind: 'list', items: retried }];
+  const amendments = run.amendments.map(
+    (amendment): Item => ({
+      text: `${amendment.at.slice(0, 16).replace('T', ' ')} UTC. ${amendmentText(amendment)}`,
+      details: amendment.kind === 'triage' ? amendment.episodes : [],
+    }),
+  );
+  return [
+    heading,
+    { kind: 'list', items: [...amendments, ...partialExclusions(results.episodes), ...retried] },
+    { kind: 'paragraph', text: 'Passes over scored episodes. The original plan has no exclusion and no correction.' },
+    besideOriginal(receipts),
+  ];
+}
+
+/** What was fixed before the first call. */
+export function setUpReport({ plan_sha256, created_at, frozen, copies }: Run): Block[] {
+  const { tries, excluding_causes } = frozen.rules;
+  const amended = copies.findLast((copy) => copy.plan_sha256 !== plan_sha256);
+  const facts = [
+    `Plan hash: ${plan_sha256}`,
+    `Frozen at ${created_at} by boxscore ${frozen.boxscore}, ${checkoutText(frozen)}`,
+    `Checks ${frozen.checks_sha256.slice(0, 12)}, prompts ${frozen.prompts_sha256.slice(0, 12)}, hosts ${frozen.image ?? 'never opened'}`,
+    `Machine: ${machineText(frozen.machine)}`,
+    `Only an infrastructure error is tried again, up to ${count(tries, 'time')} in all at each start. ` +
+      `Triage can exclude for: ${excluding_causes.join(', ')}.`,
+    `To reproduce it, in the run folder: ${frozen.command}`,
+    ...(amended ? [`To reproduce the amended plan: ${amended.command}`] : []),
+  ];
+  return [
+    { kind: 'heading', level: 2, text: 'Set-up' },
+    { kind: 'list', items: facts.map((text) => ({ text, details: [] })) },
+  ];
+}
+
+function besideOriginal({ run, results }: Receipts): Block {
+  const planned = new Set(originalPlan(run).episodes.map(({ id }) => id));
+  const bySeat = (rows: readonly EpisodeRow[]): Map<string, EpisodeRow[]> =>
+    groupBy(rows, ({ model, scaffold }) => `${scaffold} ${model}`);
+  const every = [...results.episodes, ...(results.superseded ?? [])];
+  const original = bySeat(every.filter(({ id }) => planned.has(id)).map(untriaged));
+  const amended = bySeat(results.episodes);
+  const dropped = bySeat([...results.episodes.filter(isExcluded), ...(results.superseded ?? [])].map(untriaged));
+  return {
+    kind: 'table',
+    columns: ['Model', 'Scaffold', 'Original plan', 'Amended', 'Failures dropped', 'Passes dropped'].map((title) => ({
+      title,
+    })),
+    rows: run.plan.models.flatMap(({ id, scripted }) =>
+      run.plan.scaffolds.map((scaffold) => {
+        const seat = `${scaffold} ${id}`;
+        const gone = (passed: boolean): string =>
+          String(dropped.get(seat)?.filter((row) => row.passed === passed).length ?? 0);
+        const rates = [passes(original.get(seat)), passes(amended.get(seat))];
+        return [modelLabel(id, scripted), scaffold, ...rates, gone(false), gone(true)];
+      }),
+    ),
+  };
+}
+
+function passes(rows: readonly EpisodeRow[] | undefined): string {
+  if (!rows) return 'not planned';
+  const scored = rows.filter(({ status }) => status === 'scored');
+  return `${scored.filter(({ passed }) => passed).length}/${scored.length}`;
+}
+
+/** A faulty task or grader is faulty for every model, so excluding only some of its episodes can favour one. */
+export function partialExclusions(rows: readonly EpisodeRow[]): Item[] {
+  return [...groupBy(rows, ({ scenario }) => scenario)].flatMap(([scenario, own]): Item[] => {
+    const excluded = own.filter(({ triage }) => triage?.cause === 'task' || triage?.cause === 'grader');
+    const counted = own.filter(({ status }) => status === 'scored');
+    if (excluded.length === 0 || counted.length === 0) return [];
+    const failed = counted.filter(({ passed }) => !passed);
+    const text = `Only part of ${scenario} is excluded for its task or grader, which can favour a model.`;
+    const details = [
+      `excluded: ${perModel(excluded)}`,
+      `failures that still count: ${perModel(failed) || 'none'}`,
+      `passes that still count: ${perModel(counted.filter(({ passed }) => passed)) || 'none'}`,
+    ];
+    return [{ text: { text, tone: 'warning' }, details }];
+  });
+}
+
+function retries(rows: readonly EpisodeRow[]): Item[] {
+  const retried = rows.filter((row) => (row.try ?? 1) > 1);
+  if (retried.length === 0) return [];
+  const text = `${count(retried.length, 'episode')} had an earlier try that an error or a stop left without a verdict`;
+  return [{ text: `${text}: ${perModel(retried)}. Those tries are under failed-tries/.`, details: [] }];
+}
+
+function perModel(rows: readonly EpisodeRow[]): string {
+  return [...groupBy(rows, ({ model }) => model)].map(([model, own]) => `${own.length} of ${model}`).join(', ');
+}
+
+function isExcluded({ status }: EpisodeRow): boolean {
+  return status === 'excluded';
+}
