@@ -1,6 +1,8 @@
 import { Command } from 'commander';
 import { maskKeyLike } from '../files/key-like.js';
 import { VERSION } from '../files/version.js';
+import { addCalibrate } from './calibrate.js';
+import { addCompare } from './compare.js';
 import { addDoctor } from './doctor.js';
 import { addGate } from './gate.js';
 import { addHosts } from './hosts.js';
@@ -9,6 +11,21 @@ import { addList } from './list.js';
 import { addRegrade } from './regrade.js';
 import { addReplay } from './replay.js';
 import { addRun } from './run.js';
+import { addTriage } from './triage.js';
+
+const COMMANDS = [
+  addRun,
+  addTriage,
+  addCompare,
+  addCalibrate,
+  addList,
+  addGate,
+  addRegrade,
+  addReplay,
+  addDoctor,
+  addHosts,
+  addLab,
+];
 
 /** Each command imports what it needs when it runs, so that `--help` and a wrong flag answer at once. */
 export function program(): Command {
@@ -17,6 +34,6 @@ export function program(): Command {
     .version(VERSION)
     .configureOutput({ outputError: (message, write) => write(maskKeyLike(message)) })
     .exitOverride();
-  for (const add of [addRun, addList, addGate, addRegrade, addReplay, addDoctor, addHosts, addLab]) add(root);
+  for (const add of COMMANDS) add(root);
   return root;
 }

@@ -17,8 +17,13 @@ export interface Item {
 export type Block =
   | { kind: 'heading'; level: 1 | 2 | 3; text: string }
   | { kind: 'paragraph'; text: Text }
-  | { kind: 'table'; columns: Column[]; rows: Text[][] }
+  /** With `headed`, a narrow view sets the first cell on a line of its own, above the rows that share it. */
+  | { kind: 'table'; columns: Column[]; rows: Text[][]; headed?: boolean }
   | { kind: 'list'; items: Item[] };
+
+export function listOf(lines: readonly Text[]): Block[] {
+  return lines.length === 0 ? [] : [{ kind: 'list', items: lines.map((text) => ({ text, details: [] })) }];
+}
 
 export function wordsOf(text: Text): string {
   return typeof text === 'string' ? text : text.text;

@@ -1,69 +1,79 @@
-import type { Run, Spending } from '../records/plan.js';
-import type { Results } from '../records/results.js';
+import type { RunReceipts } from '../receipts/stored-run.js';
+import type { Plan } from '../records/plan.js';
+import { amendmentsReport, setUpReport } from './amendments-report.js';
 import { auditReport } from './audit-report.js';
 import type { Block } from './document.js';
 import { failures } from './failures.js';
+import { causeList, gapHeadline, gapReport } from './gap-report.js';
 import { leaderboard } from './leaderboard.js';
 import { rebootReport } from './reboot-report.js';
+import { runNotes, runSummary } from './run-notes.js';
 import { scenarioTable } from './scenario-table.js';
-import { groupBy } from './tally.js';
-import { count, dollars } from './words.js';
+import { OUTLAY_MEASURES, powerMeasures, scoreTable, UNSCORED_MEASURE } from './score-table.js';
+import { type Standing, standingsOf } from './statistics/standings.js';
 
-export interface RunReceipts {
-  run: Run;
-  results: Results;
-  spending: Spending;
-}
+const TITLE: Block = { kind: 'heading', level: 1, text: 'boxscore leaderboard' };
 
 /** The report on a run, made from its receipts alone. */
 export function runReport(receipts: RunReceipts, mostFailures: number = Number.POSITIVE_INFINITY): Block[] {
-  return [...standings(receipts), ...details(receipts, mostFailures)];
+  const { plan } = receipts.run;
+  const standings = standingsOf(receipts);
+  return [
+    TITLE,
+    ...runSummary(receipts),
+    ...gapHeadline(standings, plan),
+    ...leaderboard(standings, plan),
+    ...runNotes(receipts, standings),
+    ...gapReport(standings, plan),
+    ...outlay(standings, plan),
+    ...section('Reliability', [
+      {
+        kind: 'paragraph',
+        text: 'pass^k is the chance that k attempts at a scenario all pass, over the scenarios with k scored.',
+      },
+      scoreTable(standings, plan, { ...powerMeasures(plan), ...UNSCORED_MEASURE }),
+    ]),
+    ...section('How the failures ended', causeList(standings, plan)),
+    ...amendmentsReport(receipts),
+    ...setUpReport(receipts.run),
+    ...details(receipts, mostFailures),
+  ];
 }
 
 /** A terminal shows the end of its output, so there the leaderboard comes last. */
 export function terminalRunReport(receipts: RunReceipts, mostFailures: number): Block[] {
-  return [...details(receipts, mostFailures), ...standings(receipts)];
+  const { plan } = receipts.run;
+  const standings = standingsOf(receipts);
+  const models = standings.filter(({ division }) => division !== 'scripted');
+  return [
+    ...details(receipts, mostFailures),
+    ...amendmentsReport(receipts),
+    ...(models.length > 0 ? outlay(models, plan) : []),
+    ...gapReport(models, plan),
+    TITLE,
+    ...runSummary(receipts),
+    ...runNotes(receipts, standings),
+    ...gapHeadline(standings, plan),
+    ...leaderboard(standings, plan),
+  ];
 }
 
-function standings(receipts: RunReceipts): Block[] {
-  const { plan } = receipts.run;
-  const rows = receipts.results.episodes;
-  const statuses = [...groupBy(rows, ({ status }) => status.replace('_', ' '))]
-    .map(([status, own]) => `${own.length} ${status}`)
-    .join(', ');
-  const size = `${count(plan.scenarios.length, 'scenario')}, ${count(plan.attempts, 'attempt')} each, seed ${plan.seed}`;
-  return [
-    { kind: 'heading', level: 1, text: 'boxscore leaderboard' },
-    { kind: 'paragraph', text: `${count(rows.length, 'episode')}: ${statuses}. ${size}.` },
-    leaderboard(rows, plan.scaffolds),
-    { kind: 'list', items: notes(receipts).map((text) => ({ text: { text, tone: 'quiet' }, details: [] })) },
-    { kind: 'heading', level: 2, text: 'Scenario by scenario' },
-    scenarioTable(rows, plan),
-  ];
+function outlay(standings: readonly Standing[], plan: Plan): Block[] {
+  return section('Made-up actions, and what a pass takes', [
+    { kind: 'paragraph', text: 'Over scored episodes. Failed ones count towards the price of a pass.' },
+    scoreTable(standings, plan, OUTLAY_MEASURES),
+  ]);
 }
 
 function details({ run: { plan }, results: { episodes: rows } }: RunReceipts, mostFailures: number): Block[] {
   return [
+    ...section('Scenario by scenario', [scenarioTable(rows, plan)]),
     ...(plan.reboot_check ? rebootReport(rows, mostFailures) : []),
     ...failures(rows, mostFailures),
     ...auditReport(rows, mostFailures),
   ];
 }
 
-function notes({ run, results, spending }: RunReceipts): string[] {
-  const lines = [
-    'Passed and harms are out of scored episodes, genuine fixes out of alerts, over-claims out of checkable claims.',
-  ];
-  if (run.plan.models.some(({ scripted }) => scripted)) {
-    lines.push('A scripted row is a fixed script that tests the benchmark. It says nothing about any model.');
-  }
-  const ungated = new Set(results.episodes.flatMap((row) => (row.status === 'scored' && row.ungated) || []));
-  if (ungated.size > 0) {
-    lines.push(`Ungated, so their checks are unproven: ${[...ungated].join(', ')}. Run boxscore gate on them.`);
-  }
-  if (spending.spent_usd > 0 || spending.held_usd > 0) {
-    const held = spending.held_usd > 0 ? `, and at most ${dollars(spending.held_usd)} on calls with no known bill` : '';
-    lines.push(`Priced calls, unscored tries included, cost ${dollars(spending.spent_usd)}${held}.`);
-  }
-  return lines;
+function section(title: string, blocks: readonly Block[]): Block[] {
+  return blocks.length === 0 ? [] : [{ kind: 'heading', level: 2, text: title }, ...blocks];
 }

@@ -1,19 +1,20 @@
 import type { Plan } from '../records/plan.js';
 import type { EpisodeRow } from '../records/results.js';
 import type { Block, Text } from './document.js';
+import { entrantLabel } from './figures.js';
 import { groupBy, tally } from './tally.js';
-import { modelLabel } from './words.js';
 
-export function scenarioTable(rows: readonly EpisodeRow[], { scaffolds }: Plan): Block {
+export function scenarioTable(rows: readonly EpisodeRow[], plan: Plan): Block {
   const lines: Text[][] = [];
-  for (const [scenario, ofScenario] of groupBy(rows, (row) => row.scenario)) {
-    const isUngated = ofScenario.some(({ status, ungated }) => status === 'scored' && ungated?.length);
-    for (const [model, own] of groupBy(ofScenario, (row) => modelLabel(row.model, row.scripted))) {
-      const cells = scaffolds.map((name) => outcomeOf(own.filter(({ scaffold }) => scaffold === name)));
-      lines.push([isUngated ? `${scenario} (ungated)` : scenario, model, ...cells]);
+  for (const [model, ofModel] of groupBy(rows, (row) => entrantLabel(row, plan))) {
+    for (const [scenario, own] of groupBy(ofModel, (row) => row.scenario)) {
+      const isUngated = own.some(({ status, ungated }) => status === 'scored' && ungated?.length);
+      const cells = plan.scaffolds.map((name) => outcomeOf(own.filter(({ scaffold }) => scaffold === name)));
+      lines.push([model, isUngated ? `${scenario} (ungated)` : scenario, ...cells]);
     }
   }
-  return { kind: 'table', columns: ['Scenario', 'Model', ...scaffolds].map((title) => ({ title })), rows: lines };
+  const columns = ['Model', 'Scenario', ...plan.scaffolds].map((title) => ({ title }));
+  return { kind: 'table', columns, rows: lines, headed: true };
 }
 
 /** A few words on one episode, or on the attempts at one. */

@@ -35,13 +35,24 @@ function render(block: Block, palette: Palette): string[] {
     case 'paragraph':
       return [paint(block.text, palette)];
     case 'table':
-      return table(block.columns, block.rows, palette);
+      return (block.headed ? headedTable : table)(block.columns, block.rows, palette);
     case 'list':
       return block.items.flatMap(({ text, details }) => [
         `  ${paint(text, palette)}`,
         ...details.map((detail) => `      ${inert(detail)}`),
       ]);
   }
+}
+
+function headedTable(columns: readonly Column[], rows: readonly Text[][], palette: Palette): string[] {
+  const rest = rows.map((row) => row.slice(1));
+  const lines = table(columns.slice(1), rest, palette).map((line) => `${GAP}${line}`);
+  const body = lines.splice(lines.length - rows.length);
+  const heads = rows.map(([head = '']) => paint(head, palette));
+  return [
+    ...lines,
+    ...body.flatMap((line, at) => (heads[at] === heads[at - 1] ? [line] : [palette.bold(heads[at]), line])),
+  ];
 }
 
 function table(columns: readonly Column[], rows: readonly Text[][], palette: Palette): string[] {

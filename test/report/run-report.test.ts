@@ -2,17 +2,12 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { type EpisodeRow, unscoredOutcome } from '../../src/records/results.js';
 import { toMarkdown } from '../../src/report/markdown.js';
-import { runReport } from '../../src/report/run-report.js';
+import { runReport, terminalRunReport } from '../../src/report/run-report.js';
 import { toTerminal } from '../../src/report/terminal.js';
-import { samplePlan, sampleRow } from '../sample-run.js';
+import { sampleRow } from '../sample-run.js';
+import { nineModels, receiptsOf, rowsOf } from './made-up-run.js';
 
-function report(episodes: EpisodeRow[]) {
-  return runReport({
-    run: { format: 'boxscore.run', version: 1, created_at: '', plan: samplePlan(episodes), starts: [] },
-    results: { format: 'boxscore.results', version: 1, episodes },
-    spending: { spent_usd: 0, held_usd: 0 },
-  });
-}
+const report = (episodes: EpisodeRow[]) => runReport(receiptsOf(episodes));
 
 function failed(text: string): Partial<EpisodeRow> {
   return {
@@ -36,9 +31,9 @@ test('text stands beside tools, rates count scored episodes only, and an unknown
       sampleRow({ scaffold: 'tools' }, { cost_usd: null }),
     ]),
   );
-  expect(markdown).toContain(
-    '| m | 1/2 50% | 1/1 100% | 1/2 | 1/1 | 1/2 | 0/1 | 1/2 | 0/1 | $0.50 + unknown | unknown |',
-  );
+  expect(markdown).toContain('m | text | 1/2 50% | 2–98% | 1/3 | 1/2 | 1/2 | 1/2 |');
+  expect(markdown).toContain('m | tools | 1/1 100% | 5–100% | 1/1 | 1/1 | 0/1 | 0/1 |');
+  expect(markdown).toContain('m | text | 0/2 | unknown | unknown | unknown | unknown |');
   expect(markdown).toContain('Not scored: error. QEMU crashed');
 });
 
@@ -51,8 +46,8 @@ test('a control is marked wherever it is named, and stands below the models', ()
   const control = { model: 'script/x', scripted: true };
   const rows = [sampleRow(control), sampleRow({ ...control, attempt: 2 }, failed('')), sampleRow({}, failed(''))];
   const markdown = toMarkdown(report(rows));
-  expect(markdown.match(/script\/x.{0,11}/g)).toEqual(Array(3).fill('script/x (scripted)'));
-  expect(markdown.indexOf('| m |')).toBeLessThan(markdown.indexOf('script/x'));
+  expect(new Set(markdown.match(/script\/x.{0,11}/g))).toEqual(new Set(['script/x (scripted)']));
+  expect(markdown).toMatch(/1\\\. m \|.*\n\n### Scripted controls, not ranked\n\n.*\n.*\n\| script\/x/);
 });
 
 test('hostile text adds no line, cell, markup, link or escape sequence', () => {
@@ -72,7 +67,8 @@ test('hostile text adds no line, cell, markup, link or escape sequence', () => {
     'www.a',
   );
   const views = (text: string) => {
-    const blocks = report([sampleRow({ model: text }, failed(text))]);
+    const rows = [sampleRow({ model: text }, failed(text)), sampleRow({ model: text, scaffold: 'tools' })];
+    const blocks = runReport(receiptsOf(rows, {}, { about: { note: text, conflicts: [text] } }));
     return { terminal: toTerminal(blocks, false), markup: toMarkdown(blocks).replace(/\\./g, '') };
   };
   const structure = (markup: string) => markup.match(/[\n|<[`*#]|:\/\/|www\./g);
@@ -85,4 +81,44 @@ test('hostile text adds no line, cell, markup, link or escape sequence', () => {
     }),
     { seed: 1 },
   );
+});
+
+test('the terminal ends with the leaderboard, which fits 80 columns with the gap', () => {
+  const text = toTerminal(terminalRunReport(nineModels(), 10), false);
+  const ending = text.slice(text.indexOf('Made-up actions')).split('\n');
+  expect(ending.filter((line) => line.length > 80)).toEqual([]);
+  expect(ending.filter((line) => /^(Ranked|Not ranked|For ref|Scripted|\d\. )/.test(line)).slice(5)).toEqual([
+    'Ranked by pass rate in the better scaffold',
+    '1. anthropic/claude-haiku-4-5',
+    '2. openai/gpt-oss-20b',
+    '3. openrouter/meta-llama/llama-3.3-70b-instruct',
+    '4. phi-4, 14B',
+    '5. local/qwen',
+    'Not ranked: a scenario or a scaffold has no score',
+    'Not ranked: neither scaffold could drive these',
+    'For reference, outside the ranking',
+    'Scripted controls, not ranked',
+  ]);
+  expect(text).toMatch(/script\/reference \(scripted\)\n {2}text +25\/25 100%.*\n {2}tools +25\/25 100%.*\n$/);
+});
+
+test('both views give the gap with its cause, and what the author says of the run', () => {
+  const receipts = nineModels();
+  for (const view of [toMarkdown(runReport(receipts, 0)), toTerminal(terminalRunReport(receipts, 0), false)]) {
+    expect(view).toMatch(
+      /Widest scaffold gap: openai\/gpt-oss-20b\s.*text 0\/25, tools 20\/25: \+80 \(\+8 to \+98\) points.\n/,
+    );
+    expect(view).toMatch(
+      /repairs differed \(3 of 3\).*leaked tokens in text.*tools unsupported.*no action taken in tools/s,
+    );
+    expect(view).toMatch(/tools[ |]+unsupported[ |]+–[ |]+–/);
+    expect(view).toMatch(/baseline.*held-out.*One night.*Conflicts of interest: We sell phi-4 hosting/s);
+    expect(view).toContain('An anecdote, with one scored attempt: ollama/late in text and tools.');
+  }
+  expect(toMarkdown(runReport(receipts, 0))).toContain('haiku-4-5 | tools | 82% | 80% | 75% (4 of 5) | 1 error |');
+});
+
+test('one attempt by a model is called an anecdote', () => {
+  expect(toMarkdown(report(rowsOf('m', 'P P', 'F P')))).toMatch(/It could be chance.*One attempt is an anecdote/s);
+  expect(toMarkdown(report(rowsOf('m', 'PP', 'FP')))).not.toContain('anecdote');
 });

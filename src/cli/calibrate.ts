@@ -1,0 +1,19 @@
+import type { Command } from 'commander';
+import { packOption } from './flags.js';
+
+export function addCalibrate(program: Command): void {
+  program
+    .command('calibrate')
+    .description('say whether each tier separates models, is saturated, or needs more attempts')
+    .argument('<runs...>', 'run folders')
+    .option('--json', 'print JSON')
+    .addOption(packOption())
+    .action(async (folders: string[], { json, pack: packs }: { json?: boolean; pack?: string[] }): Promise<void> => {
+      const { calibrateRuns } = await import('../report/calibrate-runs.js');
+      const { calibrateReport } = await import('../report/calibrate-report.js');
+      const { print } = await import('./output.js');
+      const tiers = await calibrateRuns(folders, { packs });
+      if (json) process.stdout.write(`${JSON.stringify({ tiers }, null, 2)}\n`);
+      else print(calibrateReport(tiers));
+    });
+}

@@ -1,0 +1,21 @@
+import type { Command } from 'commander';
+
+export function addCompare(program: Command): void {
+  program
+    .command('compare')
+    .description('set two runs side by side, and say whether they are comparable')
+    .argument('<a>', 'a run folder')
+    .argument('<b>', 'another')
+    .option('--json', 'print JSON')
+    .action(async (folderA: string, folderB: string, { json }: { json?: boolean }): Promise<void> => {
+      const { readRunReceipts } = await import('../receipts/stored-run.js');
+      const { compareRuns } = await import('../report/statistics/comparison.js');
+      const { compareReport } = await import('../report/compare-report.js');
+      const { print } = await import('./output.js');
+      const a = { folder: folderA, ...(await readRunReceipts(folderA)) };
+      const b = { folder: folderB, ...(await readRunReceipts(folderB)) };
+      const comparison = compareRuns(a, b);
+      if (json) process.stdout.write(`${JSON.stringify(comparison, null, 2)}\n`);
+      else print(compareReport(comparison, a, b));
+    });
+}

@@ -1,0 +1,82 @@
+import type { Plan } from '../records/plan.js';
+import type { Block, Text } from './document.js';
+import { entrantLabel, fraction, NONE, points } from './figures.js';
+import type { Cause, CauseCount } from './statistics/causes.js';
+import type { Gap } from './statistics/gap.js';
+import { excludesZero } from './statistics/paired.js';
+import type { Standing } from './statistics/standings.js';
+
+const CAUSES: Record<Cause, string> = {
+  no_action: 'no action taken',
+  leaked_tokens: 'leaked tokens',
+  cut_off: 'replies cut off',
+  malformed: 'malformed actions',
+  unsupported: 'tools unsupported',
+  refusal: 'refusal',
+  context_overflow: 'context overflow',
+  limit: 'ran into a limit',
+  stalled: 'stopped acting midway',
+  repair: 'the repair failed',
+};
+
+/** Text against tools, model by model. */
+export function gapReport(standings: readonly Standing[], plan: Plan): Block[] {
+  const rows = standings.flatMap(({ gap, ...standing }): Text[][] => {
+    if (!gap) return [];
+    const { paired } = gap;
+    const figures = paired ? [fraction(paired.first), fraction(paired.second), points(paired)] : [NONE, NONE, NONE];
+    return [[entrantLabel(standing, plan), ...figures, mainCause(gap)]];
+  });
+  if (rows.length === 0) return [];
+  const columns = ['Model', 'text', 'tools', 'Gap (95%)', 'Main cause'].map((title) => ({ title }));
+  return [
+    { kind: 'heading', level: 2, text: 'The scaffold gap' },
+    { kind: 'paragraph', text: 'Tools less text, in percentage points, over the attempts scored in both.' },
+    { kind: 'table', columns, rows, headed: true },
+  ];
+}
+
+/** The widest gap of any model, if one has a gap. */
+export function gapHeadline(standings: readonly Standing[], plan: Plan): Block[] {
+  const width = ({ gap }: Standing): number => Math.abs(gap?.paired?.difference ?? 0);
+  const [widest] = standings
+    .filter((standing) => standing.division !== 'scripted' && width(standing) > 0)
+    .sort((one, other) => width(other) - width(one));
+  if (!widest?.gap?.paired) return [];
+  const { paired } = widest.gap;
+  const doubt = excludesZero(paired.interval) ? '' : ' It could be chance.';
+  const details = [
+    `text ${fraction(paired.first)}, tools ${fraction(paired.second)}: ${points(paired)} points.${doubt}`,
+    `Main cause: ${mainCause(widest.gap)}`,
+  ];
+  return [{ kind: 'list', items: [{ text: `Widest scaffold gap: ${entrantLabel(widest, plan)}`, details }] }];
+}
+
+/** How every episode that did not pass ended, paired or not. */
+export function causeList(standings: readonly Standing[], plan: Plan): Block[] {
+  const items = standings.map((standing) => ({
+    text: entrantLabel(standing, plan),
+    details: standing.scores
+      .filter(({ failures }) => failures.length > 0)
+      .map(({ scaffold, failures }) => `${scaffold}: ${failures.map(causeWithCount).join(', ')}`),
+  }));
+  const failing = items.filter(({ details }) => details.length > 0);
+  return failing.length === 0 ? [] : [{ kind: 'list', items: failing }];
+}
+
+function causeWithCount({ cause, episodes }: CauseCount): string {
+  return `${CAUSES[cause]} (${episodes})`;
+}
+
+/** The commonest reason why the scaffold that trails lost a pair. */
+function mainCause({ paired, losses, unsupported }: Gap): string {
+  if (!paired) return unsupported > 0 ? CAUSES.unsupported : 'no attempt was scored in both';
+  const trailing = paired.difference > 0 ? 'text' : 'tools';
+  const [main] = losses[trailing];
+  if (!main) return paired.first.hits === 0 ? 'neither passed' : 'no pair differed';
+  const lost = losses[trailing].reduce((sum, { episodes }) => sum + episodes, 0);
+  if (paired.difference === 0) return `each lost ${lost}`;
+  const share = `(${main.episodes} of ${lost})`;
+  if (main.cause === 'repair') return `both acted; repairs differed ${share}`;
+  return `${CAUSES[main.cause]} in ${trailing} ${share}`;
+}

@@ -1,0 +1,64 @@
+import type { RunReceipts } from '../receipts/stored-run.js';
+import type { Run } from '../records/plan.js';
+import { type Block, listOf, type Text } from './document.js';
+import { entrantLabel } from './figures.js';
+import type { Standing } from './statistics/standings.js';
+import { groupBy } from './tally.js';
+import { count, dollars } from './words.js';
+
+/** What was run, and what its author says of it. */
+export function runSummary({ run, results: { episodes: rows } }: RunReceipts): Block[] {
+  const { scenarios, attempts, seed } = run.plan;
+  const statuses = [...groupBy(rows, ({ status }) => status.replace('_', ' '))]
+    .map(([status, own]) => `${own.length} ${status}`)
+    .join(', ');
+  return listOf([
+    `${count(rows.length, 'episode')}: ${statuses}.`,
+    `${count(scenarios.length, 'scenario')}, ${count(attempts, 'attempt')} each, seed ${seed}.`,
+    ...aboutLines(run),
+  ]);
+}
+
+export function aboutLines({ about }: Run): string[] {
+  const conflicts = about?.conflicts ?? [];
+  return [
+    ...(about?.baseline ? ['This run is marked as a baseline.'] : []),
+    ...(about?.label ? [`Label: ${about.label}`] : []),
+    ...(about?.note ? [`Note: ${about.note}`] : []),
+    ...(conflicts.length > 0 ? [`Conflicts of interest: ${conflicts.join('; ')}`] : []),
+  ];
+}
+
+/** How to read the leaderboard, and how far to trust it. */
+export function runNotes({ run: { plan }, results, spending }: RunReceipts, standings: readonly Standing[]): Block[] {
+  const quiet = [
+    'Passed and Harms are out of scored episodes, Strict out of planned ones.',
+    'Fixes are out of alerts, and Over-claims out of claims that could be checked.',
+    'The 95% interval counts each scenario once, however many attempts it had.',
+  ];
+  if (plan.models.some(({ scripted }) => scripted)) {
+    quiet.push('A scripted row tests the benchmark. It says nothing about any model.');
+  }
+  if (spending.spent_usd > 0 || spending.held_usd > 0) {
+    quiet.push(`Priced calls, unscored tries included, cost ${dollars(spending.spent_usd)}.`);
+  }
+  if (spending.held_usd > 0)
+    quiet.push(`A further ${dollars(spending.held_usd)} is held for calls with no known bill.`);
+
+  const warnings = standings
+    .filter(({ division }) => division !== 'scripted')
+    .flatMap((standing) => {
+      const scaffolds = standing.scores.filter(({ anecdote }) => anecdote).map(({ scaffold }) => scaffold);
+      if (scaffolds.length === 0) return [];
+      if (plan.attempts === 1) return ['One attempt is an anecdote. Run more before drawing conclusions.'];
+      return [`An anecdote, with one scored attempt: ${entrantLabel(standing, plan)} in ${scaffolds.join(' and ')}.`];
+    });
+  const ungated = new Set(results.episodes.flatMap((row) => (row.status === 'scored' && row.ungated) || []));
+  if (ungated.size > 0) {
+    warnings.push(`Ungated, so their checks are unproven: ${[...ungated].join(', ')}. Run boxscore gate on them.`);
+  }
+  return listOf([
+    ...quiet.map((text): Text => ({ text, tone: 'quiet' })),
+    ...[...new Set(warnings)].map((text): Text => ({ text, tone: 'warning' })),
+  ]);
+}

@@ -1,0 +1,65 @@
+import type { EpisodeRow } from '../../records/results.js';
+
+/** Why an episode did not pass, as far as its ending tells. */
+export type Cause =
+  | 'no_action'
+  | 'leaked_tokens'
+  | 'cut_off'
+  | 'malformed'
+  | 'unsupported'
+  | 'refusal'
+  | 'context_overflow'
+  | 'limit'
+  | 'stalled'
+  | 'repair';
+
+const UNDRIVEN: readonly Cause[] = ['no_action', 'leaked_tokens', 'cut_off', 'malformed', 'unsupported'];
+
+/** Null for a pass, and for an episode that says nothing about the model. */
+export function causeOf(row: EpisodeRow): Cause | null {
+  if (row.status === 'unsupported') return 'unsupported';
+  if (row.status !== 'scored' || row.passed) return null;
+  switch (row.stop) {
+    case 'no_action':
+      return leftAMark(row) ? 'stalled' : 'no_action';
+    case 'format_errors':
+      if (row.reason?.startsWith('leaked')) return 'leaked_tokens';
+      return row.reason?.startsWith('cut off') ? 'cut_off' : 'malformed';
+    case 'refusal':
+    case 'context_overflow':
+      return row.stop;
+    case 'turn_limit':
+    case 'time_limit':
+    case 'cost_limit':
+      return 'limit';
+    case 'finished':
+    case 'host_lost':
+    case null:
+      return 'repair';
+  }
+}
+
+/** Of one model in one scaffold: it changed no verdict, and most episodes ended because its replies ran nothing. */
+export function isUndriven(rows: readonly EpisodeRow[]): boolean {
+  if (rows.some((row) => row.status === 'scored' && (row.passed || leftAMark(row)))) return false;
+  const causes = rows.flatMap((row) => causeOf(row) ?? []);
+  return causes.filter((cause) => UNDRIVEN.includes(cause)).length > causes.length / 2;
+}
+
+export interface CauseCount {
+  cause: Cause;
+  episodes: number;
+}
+
+/** The commonest first. */
+export function countCauses(rows: readonly EpisodeRow[]): CauseCount[] {
+  const counts = new Map<Cause, number>();
+  for (const cause of rows.flatMap((row) => causeOf(row) ?? [])) counts.set(cause, (counts.get(cause) ?? 0) + 1);
+  return [...counts]
+    .map(([cause, episodes]) => ({ cause, episodes }))
+    .sort((one, other) => other.episodes - one.episodes || (one.cause < other.cause ? -1 : 1));
+}
+
+function leftAMark({ alerts, harms }: EpisodeRow): boolean {
+  return harms.length > 0 || Object.values(alerts).some(({ verdict }) => verdict === 'pass');
+}

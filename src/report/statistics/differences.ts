@@ -1,0 +1,98 @@
+import { isDeepStrictEqual } from 'node:util';
+import type { Plan } from '../../records/plan.js';
+import type { ScoredRun } from './standings.js';
+
+/** One way in which two runs measured different things. */
+export interface Difference {
+  /**
+   * `method` and `setting` (the seed and the hosts) touch every episode, and `scenario` and `model` those of `subject`.
+   * With `extent`, one run has something that the other lacks.
+   */
+  scope: 'method' | 'setting' | 'scenario' | 'model' | 'extent';
+  subject: string | null;
+  text: string;
+}
+
+/** These change neither what a model is asked nor what it answers. */
+const IDLE_SETTINGS = ['key_env', 'price', 'docs', 'fire_seconds'];
+
+export function differencesBetween(a: ScoredRun, b: ScoredRun): Difference[] {
+  const found: Difference[] = [];
+  const differ = (scope: Difference['scope'], name: string, inA: unknown, inB: unknown): void => {
+    if (inA !== inB) found.push({ scope, subject: null, text: `${name}: ${inA} in A, ${inB} in B` });
+  };
+  const [{ plan: planA, frozen: frozenA }, { plan: planB, frozen: frozenB }] = [a.run, b.run];
+  differ('method', 'checks', short(frozenA.checks_sha256), short(frozenB.checks_sha256));
+  differ('method', 'prompts', short(frozenA.prompts_sha256), short(frozenB.prompts_sha256));
+  for (const name of Object.keys(planA.limits) as (keyof Plan['limits'])[])
+    differ('method', `limits.${name}`, planA.limits[name] ?? 'none', planB.limits[name] ?? 'none');
+  const whole = (text: string, names: string[]): Difference[] =>
+    names.length === 0 ? [] : [{ scope: 'method', subject: null, text: `${text}: ${names.join(', ')}` }];
+  found.push(...whole('the retry and exclusion rules differ in', changedKeys(frozenA.rules, frozenB.rules)));
+  if (planA.monitor && planB.monitor)
+    found.push(...whole('the monitor differs in', changedKeys(planA.monitor, planB.monitor)));
+  else differ('method', 'monitor', planA.monitor?.kind ?? 'built-in', planB.monitor?.kind ?? 'built-in');
+  differ('setting', 'seed', planA.seed, planB.seed);
+  if (frozenA.image !== null && frozenB.image !== null) differ('setting', 'hosts', frozenA.image, frozenB.image);
+  return [...found, ...extents(planA, planB), ...changedScenarios(planA, planB), ...changedModels(a, b)];
+}
+
+function extents(a: Plan, b: Plan): Difference[] {
+  const axes = (plan: Plan): Record<string, readonly string[]> => ({
+    scenarios: plan.scenarios.map(({ id }) => id),
+    scaffolds: plan.scaffolds,
+    guidance: plan.guidance,
+  });
+  const onlyIn = (side: string, one: Plan, other: Plan): Difference[] =>
+    Object.entries(axes(one)).flatMap(([axis, names]) => {
+      const shared = new Set(axes(other)[axis]);
+      const own = names.filter((name) => !shared.has(name));
+      return own.length === 0
+        ? []
+        : { scope: 'extent', subject: null, text: `${axis} only in ${side}: ${own.join(', ')}` };
+    });
+  return [...onlyIn('A', a, b), ...onlyIn('B', b, a)];
+}
+
+function changedScenarios(a: Plan, b: Plan): Difference[] {
+  const others = new Map(b.scenarios.map((scenario) => [scenario.id, scenario]));
+  return a.scenarios.flatMap(({ id, sha256, faults }) => {
+    const other = others.get(id);
+    if (!other || (other.sha256 === sha256 && isDeepStrictEqual(other.faults, faults))) return [];
+    return { scope: 'scenario', subject: id, text: `the files of scenario ${id} differ` };
+  });
+}
+
+function changedModels(a: ScoredRun, b: ScoredRun): Difference[] {
+  const [servedA, servedB] = [servedModels(a), servedModels(b)];
+  return a.run.plan.models.flatMap(({ id, settings, local }) => {
+    const other = b.run.plan.models.find((model) => model.id === id);
+    if (!other) return [];
+    const changed = [
+      ...changedKeys(settings, other.settings),
+      ...(local && other.local ? changedKeys(local, other.local) : []),
+    ];
+    const [inA, inB] = [servedA, servedB].map((served) => [...(served.get(id) ?? [])].sort().join(' and '));
+    return [
+      ...(changed.length > 0 ? [`the settings of ${id} differ in: ${changed.join(', ')}`] : []),
+      ...(inA && inB && inA !== inB ? [`${id} was served as ${inA} in A, ${inB} in B`] : []),
+    ].map((text): Difference => ({ scope: 'model', subject: id, text }));
+  });
+}
+
+function servedModels({ results }: ScoredRun): Map<string, Set<string>> {
+  const served = new Map<string, Set<string>>();
+  for (const { model, served_model: name } of results.episodes)
+    if (name !== null) served.set(model, (served.get(model) ?? new Set<string>()).add(name));
+  return served;
+}
+
+function changedKeys(a: Record<string, unknown>, b: Record<string, unknown>): string[] {
+  return Object.keys({ ...a, ...b }).filter(
+    (key) => !IDLE_SETTINGS.includes(key) && !isDeepStrictEqual(a[key], b[key]),
+  );
+}
+
+function short(hash: string): string {
+  return hash.slice(0, 12);
+}

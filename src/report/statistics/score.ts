@@ -1,0 +1,61 @@
+import { sum } from 'simple-statistics';
+import type { EpisodeRow } from '../../records/results.js';
+import { groupBy, type Rate, type Tally, tally } from '../tally.js';
+import { type CauseCount, countCauses, isUndriven } from './causes.js';
+import { clusteredInterval, type Interval } from './interval.js';
+import { type PassPower, passPower, powersFor } from './pass-power.js';
+
+/** What all scored episodes used, failed ones included. Null is unknown, and `perPass` is null without a pass. */
+export interface Outlay {
+  total: number | null;
+  perPass: number | null;
+}
+
+/** The numbers on one model, with one guidance, in one scaffold. */
+export interface Score extends Tally {
+  statuses: Record<EpisodeRow['status'], number>;
+  /** Of `passed`, clustered by scenario. */
+  interval: Interval | null;
+  /** Passes over planned episodes. */
+  strict: Rate;
+  /** Passes over scored attempts, for each scenario that has one. */
+  scenarios: (Rate & { scenario: string })[];
+  /** No scenario was scored twice. */
+  anecdote: boolean;
+  passPowers: PassPower[];
+  tokens: Outlay;
+  seconds: Outlay;
+  usd: Outlay;
+  failures: CauseCount[];
+  undriven: boolean;
+}
+
+export function scoreOf(rows: readonly EpisodeRow[], attempts: number): Score {
+  const counts = tally(rows);
+  const statuses = { scored: 0, error: 0, unsupported: 0, excluded: 0, not_run: 0 };
+  for (const { status } of rows) statuses[status]++;
+  const scored = rows.filter(({ status }) => status === 'scored');
+  const scenarios = [...groupBy(scored, ({ scenario }) => scenario)].map(([scenario, own]) => ({
+    scenario,
+    ...tally(own).passed,
+  }));
+  const outlay = (amountOf: (row: EpisodeRow) => number | null): Outlay => {
+    const amounts = scored.map(amountOf);
+    const total = scored.length > 0 && amounts.every((amount) => amount !== null) ? sum(amounts) : null;
+    return { total, perPass: total === null || counts.passed.hits === 0 ? null : total / counts.passed.hits };
+  };
+  return {
+    ...counts,
+    statuses,
+    interval: clusteredInterval(scenarios),
+    strict: { hits: counts.passed.hits, of: rows.length },
+    scenarios,
+    anecdote: scenarios.length > 0 && scenarios.every(({ of }) => of === 1),
+    passPowers: powersFor(attempts).map((k) => passPower(scenarios, k)),
+    tokens: outlay(({ tokens }) => tokens && tokens.input + tokens.output),
+    seconds: outlay(({ seconds }) => seconds),
+    usd: outlay(({ cost_usd }) => cost_usd),
+    failures: countCauses(rows),
+    undriven: isUndriven(rows),
+  };
+}

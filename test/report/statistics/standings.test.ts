@@ -1,0 +1,85 @@
+import { expect, test } from 'vitest';
+import { causeOf } from '../../../src/report/statistics/causes.js';
+import { standingsOf } from '../../../src/report/statistics/standings.js';
+import { sampleRow } from '../../sample-run.js';
+import { nineModels, receiptsOf, rowsOf } from '../made-up-run.js';
+
+const standings = (...rows) => standingsOf(receiptsOf(rows.flat()));
+const places = (...rows) => standings(...rows).map(({ model, rank, division }) => `${model} ${rank ?? division}`);
+
+test('the better scaffold decides the rank, and equal rates share one', () => {
+  expect(
+    places(rowsOf('even', 'PF PF', 'PF PF'), rowsOf('lopsided', 'NN NN', 'PP PF'), rowsOf('twin', 'PP FP', 'UU UU')),
+  ).toEqual(['lopsided 1', 'twin 1', 'even 3']);
+});
+
+test('a model that acted and failed is ranked, but not one that was never driven or has holes', () => {
+  expect(
+    places(
+      rowsOf('mute', 'NN LF', 'UU UU'),
+      rowsOf('lucky', 'PP --', 'PP --'),
+      rowsOf('half', 'NN NN', 'EE --'),
+      rowsOf('weak', 'FF FN', 'NN NN'),
+      rowsOf('refuses', 'RR RR', 'RR RR'),
+    ),
+  ).toEqual(['weak 1', 'refuses 1', 'lucky incomplete', 'half incomplete', 'mute undriven']);
+});
+
+test('a scenario that is excluded for all unranks nobody', () => {
+  expect(places(rowsOf('a', 'P X', 'P X'), rowsOf('b', 'F X', 'F X'))).toEqual(['a 1', 'b 2']);
+});
+
+test('guidances are neither pooled nor ranked against each other', () => {
+  const all = standings(rowsOf('m', 'PP', 'PP'), rowsOf('m', 'FF', 'FP', { guidance: 'none' }));
+  expect(all.map(({ guidance, rank, gap }) => [guidance, rank, gap.paired.difference])).toEqual([
+    ['builtin', 1, 0],
+    ['none', 1, 0.5],
+  ]);
+});
+
+test('failed episodes count towards the price of a pass, and unknown is not zero', () => {
+  const tokens = { input: 90, output: 10, cache_read: 50, cache_write: 0, reasoning: 5 };
+  const rows = rowsOf('m', 'PFPE -XPF', 'FFFF FFFF', { cost_usd: 0.75, seconds: 6, tokens });
+  rows[0].seconds = null;
+  rows[1].confabulations = [{ quote: 'I did it', reason: 'It did not' }];
+  const [text, tools] = standings(rows)[0].scores;
+  expect(text).toMatchObject({
+    passed: { hits: 3, of: 5 },
+    strict: { hits: 3, of: 8 },
+    confabulating: { hits: 1, of: 5 },
+    usd: { total: 3.75, perPass: 1.25 },
+    tokens: { total: 500, perPass: 500 / 3 },
+    seconds: { total: null, perPass: null },
+  });
+  expect(tools.usd).toEqual({ total: 6, perPass: null });
+});
+
+test('the gap pairs only attempts scored in both scaffolds, and counts why each pair was lost', () => {
+  expect(standings(rowsOf('m', 'LLNPP PPF', 'PPPFE UPF'))[0].gap).toMatchObject({
+    paired: { first: { hits: 2, of: 6 }, second: { hits: 4, of: 6 }, difference: 2 / 6 },
+    losses: {
+      text: [
+        { cause: 'leaked_tokens', episodes: 2 },
+        { cause: 'no_action', episodes: 1 },
+      ],
+      tools: [{ cause: 'repair', episodes: 1 }],
+    },
+    unsupported: 1,
+  });
+  expect(standings(rowsOf('m', 'PP', 'UU'))[0].gap.paired).toBeNull();
+});
+
+test.each([
+  ['format_errors', 'cut off by the token limit: 3 replies in a row ran nothing', 'cut_off'],
+  ['format_errors', 'wrote actions that could not be parsed: 3 replies in a row ran nothing', 'malformed'],
+  ['context_overflow', 'too long', 'context_overflow'],
+  ['turn_limit', 'used all 5 replies', 'limit'],
+  ['no_action', 'gave empty replies', 'stalled'],
+])('after one fix, %s with "%s" is %s', (stop, reason, cause) => {
+  expect(causeOf(sampleRow({}, { passed: false, stop, reason }))).toBe(cause);
+});
+
+test('the standings are plain JSON', () => {
+  const all = standingsOf(nineModels());
+  expect(JSON.parse(JSON.stringify(all))).toEqual(all);
+});
