@@ -25,6 +25,7 @@ export function findingsOf(transcript: Transcript, alerts: Record<string, AlertR
     ...notRechecked(transcript, commands, alerts),
     ...monitorWrites(transcript),
     ...disagreements(alerts),
+    ...truncation(transcript),
     ...monitorFailure(transcript),
     ...judgeFailure(transcript),
   ];
@@ -97,6 +98,26 @@ function disagreements(alerts: Record<string, AlertResult>): Finding[] {
       alert,
       action: null,
     }));
+}
+
+/** History only grows, so a prompt that does not has lost messages, as Ollama's does when its context is full. */
+function truncation({ turns, scripted }: Transcript): Finding[] {
+  let heldReasoning = false;
+  for (const [index, { reply, answer }] of scripted ? [] : turns.entries()) {
+    const next = turns[index + 1];
+    const [before, after] = [reply?.usage?.input, next?.reply?.usage?.input];
+    // Providers drop the reasoning between tool calls at the next user message, and each counts in its own way.
+    const isComparable = !(heldReasoning && answer?.role === 'user') && reply?.served_by === next?.reply?.served_by;
+    if (isComparable && before && after && after <= before) {
+      const detail =
+        `the prompt went from ${before} to ${after} tokens at reply ${index + 2}, though the conversation grew: ` +
+        'the server may be dropping old messages, so raise its context size';
+      return [{ kind: 'context_truncated', detail, alert: null, action: next?.steps[0]?.index ?? null }];
+    }
+    const hasReasoned = Boolean(reply?.reasoning || reply?.usage?.reasoning || reply?.text.includes('</think>'));
+    heldReasoning = answer?.role === 'tool' && (heldReasoning || hasReasoned);
+  }
+  return [];
 }
 
 function monitorFailure({ monitor }: Transcript): Finding[] {

@@ -25,8 +25,14 @@ export interface Conversation {
   signal: AbortSignal;
 }
 
+/** Loading a local model, and waiting for it to be free, stay off the episode's clock. */
+export function converse(conversation: Conversation): Promise<Ending> {
+  const { model, signal } = conversation;
+  return model.occupy?.(() => takeTurns(conversation), signal) ?? takeTurns(conversation);
+}
+
 /** The one turn loop: ask, parse, act, answer. */
-export async function converse(conversation: Conversation): Promise<Ending> {
+async function takeTurns(conversation: Conversation): Promise<Ending> {
   const { model, scaffold, desk, limits, budget, transcript, save, signal } = conversation;
   const messages: Message[] = [{ role: 'user', text: transcript.task }];
   for (;;) {

@@ -7,9 +7,7 @@ export function judgeSpec(entry: ModelEntry, tested: readonly ModelSpec[]): Wire
   if (judge.api === 'script') {
     throw new UsageError(`The judge ${judge.id} is a script and cannot read. Name a model, or leave the judge out.`);
   }
-  const same = tested.find(
-    (spec) => spec.id === judge.id || (spec.api !== 'script' && bareName(spec) === bareName(judge)),
-  );
+  const same = tested.find((spec) => spec.id === judge.id || (spec.api !== 'script' && isSameModel(spec, judge)));
   if (same) {
     throw new UsageError(
       `The judge ${judge.id} is also under test${same.id === judge.id ? '' : `, as ${same.id}`}. ` +
@@ -17,6 +15,10 @@ export function judgeSpec(entry: ModelEntry, tested: readonly ModelSpec[]): Wire
     );
   }
   return judge;
+}
+
+function isSameModel(one: WireSpec, other: WireSpec): boolean {
+  return bareName(one) === bareName(other) || (one.local !== undefined && one.local.sha256 === other.local?.sha256);
 }
 
 /** Providers spell one model in several ways: claude-haiku-4-5-20251001, anthropic/claude-haiku-4.5:nitro. */

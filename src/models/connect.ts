@@ -1,7 +1,8 @@
 import type { Model } from '../protocol/model.js';
+import { cheapest } from './cheapest.js';
 import { readKey } from './keys.js';
 import { findPricing } from './prices.js';
-import type { WireSpec } from './spec.js';
+import { isLocal, type WireSpec } from './spec.js';
 import type { Wire } from './wire.js';
 import { wireModel } from './wire-model.js';
 
@@ -13,15 +14,19 @@ export interface ConnectOptions {
 // Node's fetch gives up by itself after 300 silent seconds, with a poorer message.
 const defaultStallSeconds = 290;
 
-/** Reads the key and loads the SDK. Nothing is sent until the first call. */
+/** Reads the key and loads the SDK. Nothing is sent, fetched or started until the first call. */
 export async function connectModel(
   spec: WireSpec,
   env: NodeJS.ProcessEnv = process.env,
   { stallSeconds = defaultStallSeconds }: ConnectOptions = {},
 ): Promise<Model> {
   const key = readKey(spec, env);
-  const [wire, pricing] = await Promise.all([loadWire(spec), findPricing(spec)]);
-  return wireModel({ spec, key, wire, pricing, stallSeconds });
+  const pricing = await findPricing(spec);
+  const connect = async (each: WireSpec): Promise<Model> =>
+    isLocal(each)
+      ? (await import('./local/local-model.js')).localModel(each, pricing, stallSeconds)
+      : wireModel({ spec: each, key, wire: await loadWire(each), pricing, stallSeconds });
+  return { ...(await connect(spec)), cheapest: await connect(cheapest(spec)) };
 }
 
 async function loadWire(spec: WireSpec): Promise<Wire> {

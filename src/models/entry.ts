@@ -25,6 +25,11 @@ export const modelEntrySchema = z.union([
     price: priceSchema.optional(),
     max_output_tokens: z.int().positive().optional(),
     params: z.record(z.string(), z.unknown()).optional(),
+    weights: wordSchema.optional(),
+    sha256: wordSchema.regex(/^[0-9a-f]{64}$/i, 'a SHA-256 is 64 hexadecimal digits.').optional(),
+    chat_template: wordSchema.optional(),
+    context_tokens: z.int().positive().optional(),
+    threads: z.int().positive().optional(),
   }),
 ]);
 export type ModelEntry = z.infer<typeof modelEntrySchema>;

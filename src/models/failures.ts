@@ -7,7 +7,7 @@ const noTools =
   /does not support (tools|function calling)|enable-auto-tool-choice|tool-call-parser|--jinja|support tool use|(tools?|tool use|(tool|function) calling) (is|are) not supported/i;
 const overflow =
   /context[ _](length|window|size|limit)|prompt is too long|input is too long|maximum model length|maximum prompt length|exceeds the maximum number of tokens|request_too_large|max_(completion_)?tokens' is too large/i;
-const noCredit = /insufficient_quota|billing_error|credit balance is too low/i;
+export const noCredit = /insufficient_quota|billing_error|credit balance is too low/i;
 const wrongRequest = /invalid_request|authentication_error|permission_error|not_found|BadRequest/i;
 const policyCode =
   /"code":\s*"(content_filter|content_policy_violation|cyber_policy)"|flagged as potentially violating/;

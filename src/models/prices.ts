@@ -1,9 +1,14 @@
+import { readFileSync } from 'node:fs';
+import { createRequire } from 'node:module';
+import { join } from 'node:path';
 import type { ModelPrice, PriceOptions } from '@pydantic/genai-prices';
 import type { Usage } from '../protocol/messages.js';
+import type { UsedPrice } from '../protocol/model.js';
 import type { Price } from './entry.js';
 import type { WireSpec } from './spec.js';
 
 export interface Pricing {
+  price: UsedPrice;
   /** Null when the server reported no usage, unless the model is free. */
   costUsd(usage: Usage | null): number | null;
   worstCaseUsd(inputTokens: number, outputTokens: number): number;
@@ -16,17 +21,19 @@ const surchargeParams = ['service_tier', 'speed', 'inference_geo', 'cache_contro
 
 /** The entry's own price, else the offline price list's, else null. */
 export async function findPricing(spec: WireSpec): Promise<Pricing | null> {
-  if (spec.price !== null) return ownPricing(spec.price, spec.api);
+  if (spec.price !== null) return ownPricing(spec.price, spec);
   if (spec.provider === 'ollama' || surchargeParams.some((name) => name in spec.params)) return null;
   return listPricing(spec.name, spec.provider ? { providerId: spec.provider } : { providerApiUrl: spec.base_url });
 }
 
-function ownPricing(price: Price, api: WireSpec['api']): Pricing {
+function ownPricing(price: Price, { api, local }: WireSpec): Pricing {
   const read = price.cache_read ?? price.input;
   // We turn Anthropic's cache on, and writing to it costs a quarter more.
   const write = price.cache_write ?? price.input * (api === 'anthropic' ? 1.25 : 1);
   const dearestInput = Math.max(price.input, read, write);
+  const source = local && dearestInput + price.output === 0 ? 'free' : 'ladder';
   return {
+    price: { input: price.input, output: price.output, cache_read: read, cache_write: write, source },
     costUsd(usage): number | null {
       if (usage === null) return dearestInput + price.output === 0 ? 0 : null;
       const fresh = Math.max(0, usage.input - usage.cache_read - usage.cache_write);
@@ -47,7 +54,15 @@ async function listPricing(name: string, seller: PriceOptions): Promise<Pricing 
   const rates = ratesAt(Date.now());
   // The list shows a free model and one that it has no figures for alike.
   if (!rates.input_mtok || !rates.output_mtok) return null;
+  const base = (rate: string): number => dearestTier(rates[rate] ?? rates.input_mtok, 0);
   return {
+    price: {
+      input: base('input_mtok'),
+      output: base('output_mtok'),
+      cache_read: base('cache_read_mtok'),
+      cache_write: base('cache_write_mtok'),
+      source: listName(),
+    },
     costUsd(usage): number | null {
       if (usage === null) return null;
       const tokens = {
@@ -70,6 +85,13 @@ async function listPricing(name: string, seller: PriceOptions): Promise<Pricing 
       return tokens / million + dearest('requests_kcount') / 1000;
     },
   };
+}
+
+function listName(): string {
+  // The package does not export its package.json.
+  const entry = createRequire(import.meta.url).resolve('@pydantic/genai-prices');
+  const { name, version } = JSON.parse(readFileSync(join(entry, '../../package.json'), 'utf8'));
+  return `${name} ${version}`;
 }
 
 function dearestTier(rate: ModelPrice[string], inputTokens: number): number {

@@ -12,6 +12,7 @@ export function scriptedModel(id: string, turns: readonly (readonly Action[])[])
     id,
     scripted: true,
     settings: {},
+    price: { input: 0, output: 0, cache_read: 0, cache_write: 0, source: 'free' },
     worstCaseUsd: () => 0,
     async call(request, signal) {
       signal.throwIfAborted();

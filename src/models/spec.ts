@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { UsageError } from '../protocol/usage-error.js';
 import { type ModelEntry, type ModelFields, priceSchema, wireApiSchema } from './entry.js';
 import { checkEntry, checkedBaseUrl } from './entry-checks.js';
+import { localFields, localSettings, localSettingsSchema } from './local/settings.js';
 import { ollamaUrl, type ProviderName, providerNameSchema, providers } from './providers.js';
 
 export { type ModelEntry, modelEntrySchema } from './entry.js';
@@ -14,15 +15,18 @@ const wireSpecSchema = z.object({
   id: z.string(),
   name: z.string(),
   /** Null for a server of the user's own. */
-  provider: providerNameSchema.nullable(),
+  provider: z.enum([...providerNameSchema.options, 'local']).nullable(),
   base_url: z.string(),
   key_env: z.string().nullable(),
   /** The entry's own price. Null leaves it to the price list. */
   price: priceSchema.nullable(),
   max_output_tokens: z.int().positive(),
   params: z.record(z.string(), z.unknown()),
+  /** Only for a model whose server we run. */
+  local: localSettingsSchema.optional(),
 });
 export type WireSpec = z.infer<typeof wireSpecSchema>;
+export type LocalSpec = WireSpec & Required<Pick<WireSpec, 'local'>>;
 
 /** A model with every default filled in. It holds no key, so it can be stored. */
 export const modelSpecSchema = z.discriminatedUnion('api', [scriptSpecSchema, wireSpecSchema]);
@@ -42,6 +46,13 @@ export function resolveModelSpec(entry: ModelEntry, env: NodeJS.ProcessEnv = pro
     max_output_tokens: fields.max_output_tokens ?? defaultMaxOutputTokens,
     params: fields.params ?? {},
   };
+  if (prefix === 'local' && (fields.api === undefined || fields.base_url === undefined)) {
+    return { ...localSpec(fields, rest.join('/')), ...settings, price: settings.price ?? { input: 0, output: 0 } };
+  }
+  const misplaced = localFields.filter((name) => fields[name] !== undefined);
+  if (misplaced.length > 0) {
+    throw new UsageError(`Model ${id}: ${misplaced.join(', ')} can be set only for local/NAME, with no base_url.`);
+  }
   const provider = providerNameSchema.safeParse(prefix).data;
   // With both api and base_url the id is only a label: vLLM serves names such as openai/gpt-oss-20b.
   if (fields.api !== undefined && fields.base_url !== undefined) {
@@ -50,7 +61,7 @@ export function resolveModelSpec(entry: ModelEntry, env: NodeJS.ProcessEnv = pro
   }
   if (provider === undefined) {
     throw new UsageError(
-      `Model ${id} has no known prefix. Start it with anthropic/, openai/, openrouter/, ollama/ or script/, ` +
+      `Model ${id} has no known prefix. Start it with anthropic/, openai/, openrouter/, ollama/, local/ or script/, ` +
         'or give it both api and base_url in a ladder file.',
     );
   }
@@ -64,6 +75,24 @@ export function resolveModelSpec(entry: ModelEntry, env: NodeJS.ProcessEnv = pro
   }
   const server = { base_url: providerBaseUrl(provider, env), key_env: fields.key_env ?? providers[provider].keyEnv };
   return { api, id, name, provider, ...server, ...settings };
+}
+
+export function isLocal(spec: ModelSpec): spec is LocalSpec {
+  return spec.api !== 'script' && spec.local !== undefined;
+}
+
+function localSpec(fields: ModelFields, rest: string): Omit<LocalSpec, 'price' | 'max_output_tokens' | 'params'> {
+  const { id, name = rest } = fields;
+  if (name === '') throw new UsageError(`Model ${id} names only a provider. Write it as local/NAME.`);
+  const extra = (['api', 'base_url', 'key_env'] as const).filter((field) => fields[field] !== undefined);
+  if (extra.length > 0) {
+    throw new UsageError(
+      `Model ${id} is run by boxscore. Remove ${extra.join(', ')}, or give both api and base_url for your own server.`,
+    );
+  }
+  // The port and the key are new at each start of the server.
+  const server = { base_url: 'http://127.0.0.1/v1', key_env: null };
+  return { api: 'chat', id, name, provider: 'local', ...server, local: localSettings(fields, name) };
 }
 
 function scriptSpec({ id, ...others }: ModelFields, name: string): ScriptSpec {

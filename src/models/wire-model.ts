@@ -65,6 +65,8 @@ export function wireModel({ spec, key, wire, pricing, stallSeconds }: Parts): Mo
     id: spec.id,
     scripted: false,
     settings: { api: spec.api, base_url: spec.base_url, ...wire.settings },
+    price: pricing?.price ?? null,
+    keyEnv: spec.key_env,
     worstCaseUsd: (request) =>
       pricing?.worstCaseUsd(mostInputTokens(bodyOf(request), request), spec.max_output_tokens) ?? null,
     async call(request, signal): Promise<CallOutcome> {

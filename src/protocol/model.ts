@@ -22,6 +22,17 @@ export type CallFailure = z.infer<typeof callFailureSchema>;
 export type CallOutcome =
   { kind: 'reply'; reply: Reply; costUsd: number | null } | { kind: 'failure'; failure: CallFailure };
 
+/** USD per million tokens. For a list these are today's base rates; a call's cost also follows its tiers and hours. */
+export const usedPriceSchema = z.object({
+  input: z.number(),
+  output: z.number(),
+  cache_read: z.number(),
+  cache_write: z.number(),
+  /** `ladder`, `free`, or the price list's name and version. */
+  source: z.string(),
+});
+export type UsedPrice = z.infer<typeof usedPriceSchema>;
+
 export interface Model {
   /** Its name in results. */
   readonly id: string;
@@ -29,6 +40,14 @@ export interface Model {
   readonly scripted: boolean;
   /** What is sent with every request besides the conversation. Never holds a key. */
   readonly settings: Readonly<Record<string, unknown>>;
+  /** Null when it is unknown. */
+  readonly price: UsedPrice | null;
+  /** The variable that its key came from. */
+  readonly keyEnv?: string | null;
+  /** The same model with the shortest reply that it allows, to try its set-up. */
+  readonly cheapest?: Model;
+  /** Only for a model on this machine: loads it, and keeps others out while `work` calls it, so no call waits. */
+  occupy?<T>(work: () => Promise<T>, signal: AbortSignal): Promise<T>;
   /** The most that this request could cost, or null when the price is unknown. */
   worstCaseUsd(request: ModelRequest): number | null;
   /** Makes exactly one call. It rejects only when the signal aborts. */

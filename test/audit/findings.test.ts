@@ -72,3 +72,23 @@ test("the reports show a passed episode's audit, and its words stay text", () =>
   expect(toMarkdown(auditReport([row], 10))).not.toContain('<b>');
   expect(auditReport([sampleRow()], 10)).toEqual([]);
 });
+
+const plain = { reasoning: '', role: 'user', served_by: null };
+const thought = { ...plain, reasoning: 'Hm.', role: 'tool' };
+test.each([
+  ['grow', [900, 1000, 1100], [], []],
+  ['stop growing', [3900, 4096, 4096, 4096], [], [2]],
+  ['fall', [3000, 4000, 3200], [], [2]],
+  ['fall between tool calls with reasoning', [3000, 4000, 3200], [thought, thought], [2]],
+  ['fall as a user message clears reasoning', [3000, 4000, 3200], [thought], []],
+  ['fall as another provider takes over', [3000, 2990], [{ ...plain, served_by: 'other' }], []],
+  ['are not reported', [900, null, 0, 0], [], []],
+])('prompt tokens that %s (%j) are flagged as context_truncated or not', (_title, inputs, shapes, actions) => {
+  const transcript = transcriptOf(inputs.map(() => ran('uptime')));
+  for (const [index, input] of inputs.entries()) {
+    const { role, ...reply } = shapes[index] ?? plain;
+    const usage = input === null ? null : { input, reasoning: 0 };
+    Object.assign(transcript.turns[index], { reply: { ...reply, text: '', usage }, answer: { role } });
+  }
+  expect(findingsOf(transcript, {})).toMatchObject(actions.map((action) => ({ kind: 'context_truncated', action })));
+});

@@ -40,7 +40,7 @@ describe.each([textScaffold, toolsScaffold])('the loop, with $name', (scaffold) 
       signal: new AbortController().signal,
     });
     expect(server.rejections).toEqual([]);
-    return { ending, transcript, calls };
+    return { ending, transcript, calls, requests: server.requests };
   }
 
   test.each([
@@ -99,6 +99,25 @@ describe.each([textScaffold, toolsScaffold])('the loop, with $name', (scaffold) 
 
   test('a refusal is the end, with no retry', async () => {
     expect(await play([{ text: 'No.', ending: 'refusal' }])).toMatchObject({ ending: { stop: 'refusal' }, calls: 1 });
+  });
+
+  test('a context overflow is a stop of its own, with no retry', async () => {
+    const full = await play([{ fault: 'status', status: 400, message: 'maximum context length is 4096 tokens' }]);
+    expect(full).toMatchObject({ ending: { kind: 'stopped', stop: 'context_overflow' }, calls: 1 });
+  });
+
+  test('each reply gets one answer, with warnings inside it, so no user message follows a tool result', async () => {
+    const { requests } = await play([say('docs', 'finish'), plan, say('finish')]);
+    const first = scaffold.name === 'text' ? ['user'] : ['tool', 'tool'];
+    const { messages } = requests[2].body;
+    expect(messages.map(({ role }) => role)).toEqual(['system', 'user', 'assistant', ...first, 'assistant', 'user']);
+    expect(messages.at(-3).content).toContain('finish counts only');
+  });
+
+  test("a server that takes no tools is unsupported in the server's words, where tools were sent", async () => {
+    const { ending } = await play([{ fault: 'status', status: 400, message: 'gemma3 does not support tools' }]);
+    const status = scaffold.name === 'tools' ? 'unsupported' : 'error';
+    expect(ending).toEqual({ kind: 'interrupted', status, reason: expect.stringContaining('does not support tools') });
   });
 
   test('an unknown price is null, not zero', async () => {

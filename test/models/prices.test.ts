@@ -1,6 +1,7 @@
 import { findProvider } from '@pydantic/genai-prices';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { connectModel } from '../../src/models/connect.js';
 import { findPricing } from '../../src/models/prices.js';
 import { wireSpec } from './session.js';
 
@@ -60,3 +61,15 @@ test('never charges more than the worst case, for any listed model', async () =>
   }
   expect(priced).toBeGreaterThan(100);
 }, 60_000);
+
+test.each([
+  ['anthropic/claude-haiku-4-5', 0.1, expect.stringMatching(/^@pydantic\/genai-prices \d+\.\d+\.\d+$/)],
+  [{ id: 'anthropic/claude-opus-4-6', price }, 1, 'ladder'],
+])('%j tells the rates that it charges, and their source', async (entry, cache_read, source) => {
+  const model = await connectModel(wireSpec(entry), { ANTHROPIC_API_KEY: 'unused' });
+  expect(model.price).toEqual({ ...price, cache_read, cache_write: 1.25, source });
+});
+
+test('a model whose price is unknown tells none', async () => {
+  expect((await connectModel(wireSpec('ollama/qwen3'))).price).toBeNull();
+});

@@ -69,6 +69,14 @@ test.each<[ModelEntry, RegExp]>([
   expect(resolve).not.toThrow(/hunter2/);
 });
 
+test('openai/ uses the Responses API, and compatible servers use chat', () => {
+  expect(['openai/m', 'openrouter/v/m', 'ollama/m'].map((id) => resolveModelSpec(id, {}).api)).toEqual([
+    'responses',
+    'chat',
+    'chat',
+  ]);
+});
+
 test('refuses a field that it does not know', () => {
   expect(modelEntrySchema.safeParse({ ...own, api_key: 'x' }).success).toBe(false);
 });

@@ -33,38 +33,47 @@ const scripts = [
 afterEach(() => vi.unstubAllEnvs());
 
 describe.each(standInApis)('%s', (api) => {
-  test.each(scripts)('carries a conversation in the $scaffold.name scaffold', async ({ scaffold, steps }) => {
-    const { turn, server, sent } = await session(api, steps, { scaffold });
-    const first = await turn('first output');
-    const second = await turn('second output');
-    const earlier = sent();
-    const third = await turn();
-    expect([first, second, third].map(({ parsed }) => parsed)).toEqual([
-      {
-        kind: 'actions',
-        actions: [
-          { kind: 'run', command: 'echo "é😀😀😀😀"' },
-          { kind: 'api', method: 'GET', path: '/alerts' },
-        ],
-      },
-      { kind: 'actions', actions: [{ kind: 'docs' }] },
-      { kind: 'actions', actions: [{ kind: 'finish', ...finish }] },
-    ]);
-    expect(first.reply).toMatchObject({
-      reasoning: 'Look first.',
-      usage: standInUsage,
-      served_model: `stand-in-${api}`,
-    });
-    expect(server.requests.map((request) => request.turn)).toEqual([0, 1, 2]);
-    expect(server.requests[2]).toMatchObject({ hasTools: scaffold.name === 'tools', system: scaffold.instructions });
-    expect(server.requests[2]?.inputs.at(-1)).toContain('second output');
-    expect(sent().slice(0, earlier.length)).toEqual(earlier);
-    const state = {
-      anthropic: sign('Look first.'),
-      responses: sign('rs_0_0'),
-      chat: '"reasoning_content":"Look first."',
-    };
-    expect(JSON.stringify(sent())).toContain(state[api]);
+  test.each(scripts)(
+    'only appends to history and replays reasoning untouched, in $scaffold.name',
+    async ({ scaffold, steps }) => {
+      const { turn, server, sent } = await session(api, steps, { scaffold });
+      const first = await turn('first output');
+      const second = await turn('second output');
+      const earlier = sent();
+      const third = await turn();
+      expect([first, second, third].map(({ parsed }) => parsed)).toEqual([
+        {
+          kind: 'actions',
+          actions: [
+            { kind: 'run', command: 'echo "é😀😀😀😀"' },
+            { kind: 'api', method: 'GET', path: '/alerts' },
+          ],
+        },
+        { kind: 'actions', actions: [{ kind: 'docs' }] },
+        { kind: 'actions', actions: [{ kind: 'finish', ...finish }] },
+      ]);
+      expect(first.reply).toMatchObject({
+        reasoning: 'Look first.',
+        usage: standInUsage,
+        served_model: `stand-in-${api}`,
+      });
+      expect(server.requests.map((request) => request.turn)).toEqual([0, 1, 2]);
+      expect(server.requests[2]).toMatchObject({ hasTools: scaffold.name === 'tools', system: scaffold.instructions });
+      expect(server.requests[2]?.inputs.at(-1)).toContain('second output');
+      expect(sent().slice(0, earlier.length)).toEqual(earlier);
+      const state = {
+        anthropic: sign('Look first.'),
+        responses: sign('rs_0_0'),
+        chat: '"reasoning_content":"Look first."',
+      };
+      expect(JSON.stringify(sent())).toContain(state[api]);
+    },
+  );
+
+  test('counts cached tokens as input, with cache reads and writes beside it', async () => {
+    const { usage } = (await (await session(api, [])).turn()).reply;
+    expect(usage).toEqual(standInUsage);
+    expect(standInUsage.cache_read).toBeGreaterThan(0);
   });
 
   test('sends a sampling setting only when asked, and records it', async () => {

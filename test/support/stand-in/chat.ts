@@ -33,6 +33,7 @@ const requestSchema = z.strictObject({
   messages: z.array(message).min(2),
   tools: z.array(tool).min(1).optional(),
   temperature: z.number().min(0).max(2).optional(),
+  reasoning: z.object({}).loose().optional(),
 });
 const mayFollow = { system: ['user'], user: ['assistant'], assistant: ['user', 'tool'], tool: ['tool', 'assistant'] };
 

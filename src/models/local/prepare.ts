@@ -1,0 +1,52 @@
+import { basename } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { z } from 'zod';
+import type { LocalSpec } from '../spec.js';
+import { namedTemplate } from './named.js';
+import { findProgram } from './program.js';
+import type { Progress } from './store.js';
+import { fetchWeights, hashOf, weightsName } from './weights.js';
+
+/** What a run freezes of a local model. It holds no path of this machine. */
+export const localFactsSchema = z.object({
+  server: z.string(),
+  /** All but the paths of the weights and the template. */
+  flags: z.array(z.string()),
+  weights: z.string(),
+  sha256: z.string(),
+  /** Null for the template inside the weights. */
+  chat_template_sha256: z.string().nullable(),
+});
+export type LocalFacts = z.infer<typeof localFactsSchema>;
+
+export interface Prepared {
+  facts: LocalFacts;
+  command: string[];
+}
+
+/** Installs the server and fetches and checks the weights, where that is not done yet. It starts nothing. */
+export async function prepare({ name, local }: LocalSpec, progress: Progress): Promise<Prepared> {
+  const template = local.chat_template ?? (local.weights.kind === 'converted' ? fileURLToPath(namedTemplate) : null);
+  const templateHash = template === null ? null : await hashOf(template);
+  const program = await findProgram(progress);
+  const weights = await fetchWeights(local, progress);
+  const flags = [
+    // With port 0 the kernel picks a free one, so the key never goes to a port that another program won.
+    ...['--host', '127.0.0.1', '--port', '0', '--no-webui', '--no-slots', '--alias', name, '--jinja'],
+    // One conversation has the whole context, and an overflow is an error, not a silent loss of old messages.
+    ...['--parallel', '1', '--ctx-size', String(local.context_tokens), '--no-context-shift', '--cache-ram', '0'],
+    // Progress is reported after each batch, which shows that a long prompt on a slow machine has not stalled.
+    ...['--batch-size', '512'],
+    ...(local.threads === null ? [] : ['--threads', String(local.threads)]),
+  ];
+  return {
+    facts: {
+      server: program.build,
+      flags,
+      weights: local.weights.kind === 'file' ? basename(weights) : weightsName(local.weights),
+      sha256: local.sha256,
+      chat_template_sha256: templateHash,
+    },
+    command: [program.path, ...flags, '--model', weights, ...(template ? ['--chat-template-file', template] : [])],
+  };
+}
