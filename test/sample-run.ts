@@ -1,4 +1,5 @@
 import { episodeId } from '../src/ladder/episode-id.js';
+import type { Draft } from '../src/receipts/copies.js';
 import type { Frozen } from '../src/records/frozen.js';
 import type { Plan, Run } from '../src/records/plan.js';
 import { planHash } from '../src/records/plan-hash.js';
@@ -78,5 +79,19 @@ export function sampleRun(plan: Plan, fields: Partial<Run> = {}): Run {
     copies: [],
     starts: [],
     ...fields,
+  };
+}
+
+export function sampleDraft(plan: Plan): Draft {
+  const { commit, changed_paths, machine, command, image: _, ...method } = sampleFrozen;
+  const files = { scenarios: {}, checks: {}, prompts: {}, others: {} };
+  return {
+    plan,
+    about: undefined,
+    method,
+    checkout: { commit, changed_paths },
+    machine,
+    files,
+    commandFor: () => command,
   };
 }

@@ -61,6 +61,9 @@ export function showProgress(stream: NodeJS.WriteStream): Progress {
           running.set(event.episode.id, { label, doing });
           break;
         }
+        case 'retrying':
+          say(`${inert(episodeLabel(event.episode))}: trying again (${clip(inert(event.episode.reason ?? ''), 200)})`);
+          break;
         case 'ended': {
           const { id, status, reason } = event.episode;
           running.delete(id);

@@ -11,6 +11,9 @@ interface RunFlags {
   scaffold?: Ladder['scaffolds'];
   attempts?: number;
   seed?: string;
+  seedEnv?: string;
+  only?: string[];
+  corrected?: string[];
   judge?: string;
   maxCost?: number;
   concurrency?: number;
@@ -35,6 +38,7 @@ export function addRun(program: Command): void {
     .addOption(new Option('--scaffold <name>', 'text or tools (repeatable; default: both)').argParser(repeatable))
     .option('--attempts <count>', 'attempts at each scenario (default: 1)', wholeNumber)
     .option('--seed <text>', "picks the scenarios' variants (default: boxscore)")
+    .option('--seed-env <variable>', 'take a private seed from there; receipts hold only its hash')
     .option('--hosts <file>', 'run on the hosts that this file lists (default: the lab)')
     .addOption(packOption())
     .option('--reboot-check', 'reboot after scoring, and report which fixes survived')
@@ -42,8 +46,10 @@ export function addRun(program: Command): void {
     .option('--max-cost <usd>', 'the most that the run may spend', usd)
     .option('--concurrency <count>', 'episodes at once (default: by cores and memory)', wholeNumber)
     .option('--out <folder>', 'where receipts go; the same folder again resumes (default: under receipts/)')
+    .option('--only <model>', 'play only this model of the plan now (repeatable)', repeatable)
+    .option('--corrected <scenario>', 'play a mended scenario again, after triage excluded it (repeatable)', repeatable)
     .addOption(acceleratorOption())
-    .option('--dry-run', 'check the ladder and show the plan; start and write nothing')
+    .option('--dry-run', 'check the ladder and show the plan and its hash; start and write nothing')
     .action(async (path: string | undefined, flags: RunFlags): Promise<void> => {
       const { loadLadder } = await import('../ladder/ladder-file.js');
       const ladder = await loadLadder(path, {
@@ -52,6 +58,7 @@ export function addRun(program: Command): void {
         scaffolds: flags.scaffold,
         attempts: flags.attempts,
         seed: flags.seed,
+        seed_env: flags.seedEnv,
         max_cost_usd: flags.maxCost,
         judge: flags.judge,
         packs: flags.pack,
@@ -61,18 +68,20 @@ export function addRun(program: Command): void {
     });
 }
 
-async function showPlan(ladder: Ladder, { hosts }: RunFlags): Promise<void> {
+async function showPlan(ladder: Ladder, { hosts, out, only, corrected }: RunFlags): Promise<void> {
   const { previewLadder } = await import('../ladder/prepare.js');
-  const { planReport } = await import('../report/plan-report.js');
+  const { previewRun } = await import('../receipts/preview-run.js');
+  const { freezeReport, planReport } = await import('../report/plan-report.js');
   const { log, print } = await import('./output.js');
   const { readInventory } = await import('../hosts/inventory.js');
   if (hosts !== undefined) await readInventory(hosts);
-  const { plan, maxCostUsd, warnings } = await previewLadder(ladder);
+  const { plan, draft, providers, maxCostUsd, warnings } = await previewLadder(ladder, only);
+  const { run, amendments } = await previewRun(out, draft, corrected);
   for (const warning of warnings) log(warning);
-  print(planReport(plan, maxCostUsd));
+  print([...planReport(plan, maxCostUsd), ...freezeReport(run, amendments, providers.limits)]);
 }
 
-async function run(ladder: Ladder, { out, hosts, concurrency, accel }: RunFlags): Promise<void> {
+async function run(ladder: Ladder, { out, hosts, only, corrected, concurrency, accel }: RunFlags): Promise<void> {
   const signal = stopSignal();
   const { runLadder } = await import('../ladder/run-ladder.js');
   const { terminalRunReport } = await import('../report/run-report.js');
@@ -81,10 +90,12 @@ async function run(ladder: Ladder, { out, hosts, concurrency, accel }: RunFlags)
 
   const progress = showProgress(process.stderr);
   signal.addEventListener('abort', () => progress.onEvent({ kind: 'note', text: 'Stopping.' }));
-  const options = { out, hosts, concurrency, accelerator: accel, signal, onEvent: progress.onEvent };
+  const options = { out, hosts, only, corrected, concurrency, accelerator: accel, signal, onEvent: progress.onEvent };
   const summary = await runLadder(ladder, options).finally(progress.stop);
   log('');
   print([...terminalRunReport(summary, MOST_FAILURES), { kind: 'paragraph', text: `Receipts: ${summary.folder}` }]);
-  if (!summary.complete) log(`The run is incomplete. To carry on, repeat the command with --out ${summary.folder}`);
+  const others = only ? ' and another --only, or none' : '';
+  if (!summary.complete)
+    log(`The run is incomplete. To carry on, repeat the command with --out ${summary.folder}${others}`);
   process.exitCode = summary.complete ? EXIT.done : EXIT.incomplete;
 }

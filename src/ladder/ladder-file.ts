@@ -1,19 +1,28 @@
 import { dirname, resolve } from 'node:path';
 import { z } from 'zod';
 import { oneOrMany, readYamlFile } from '../files/yaml-file.js';
+import { withPathsFrom } from '../models/local/settings.js';
 import { modelEntrySchema } from '../models/spec.js';
 import { monitorEntrySchema } from '../monitor/entry.js';
 import { scaffoldNameSchema } from '../protocol/scaffold.js';
+import { aboutSchema } from '../records/frozen.js';
+import { ladderModelSchema, splitModel } from './ladder-model.js';
 
 /** Node's timers overflow after 24 days, and no repair needs more than one. */
 const secondsSchema = z.number().positive().max(86_400);
 
 export const ladderSchema = z.strictObject({
-  models: someOf(modelEntrySchema).optional(),
+  models: someOf(ladderModelSchema).optional(),
   scenarios: someOf(z.string().trim().min(1)).optional(),
   scaffolds: someOf(scaffoldNameSchema).optional(),
   attempts: z.int().positive().optional(),
   seed: z.union([z.string().min(1), z.int()]).optional(),
+  seed_env: z
+    .string()
+    .regex(/^[A-Za-z_]\w*$/, 'not the name of a variable. Export the seed in one, and name that here.')
+    .optional(),
+  tries: z.int().positive().max(10).optional(),
+  provider_concurrency: z.record(z.string(), z.int().positive()).optional(),
   limits: z
     .strictObject({
       turns: z.int().positive(),
@@ -28,6 +37,10 @@ export const ladderSchema = z.strictObject({
   reboot_check: z.boolean().optional(),
   monitor: monitorEntrySchema.optional(),
   packs: someOf(z.string().min(1)).optional(),
+  note: z.string().trim().optional(),
+  baseline: z.boolean().optional(),
+  label: aboutSchema.shape.label,
+  conflicts: oneOrMany(z.string().trim().min(1)).optional(),
 });
 export type Ladder = z.infer<typeof ladderSchema>;
 
@@ -36,12 +49,17 @@ export async function loadLadder(path: string | undefined, overrides: Ladder = {
   const file = path === undefined ? {} : await readYamlFile(path, ladderSchema);
   if (path !== undefined && file.packs) file.packs = file.packs.map((pack) => resolve(dirname(path), pack));
   if (path !== undefined && file.monitor?.docs) file.monitor.docs = resolve(dirname(path), file.monitor.docs);
+  if (path !== undefined && file.models) file.models = file.models.map((entry) => withPathsFrom(dirname(path), entry));
+  if (path !== undefined && file.judge) file.judge = withPathsFrom(dirname(path), file.judge);
   const given = Object.fromEntries(Object.entries(overrides).filter(([, value]) => value !== undefined));
   // A bare name picks the file's entry of that name, with its address and price.
   const models = overrides.models?.map(
     (name) => file.models?.find((entry) => typeof entry !== 'string' && entry.id === name) ?? name,
   );
-  const judge = [file.judge, ...(file.models ?? [])].find(
+  // Either seed flag replaces both of the file's keys.
+  if (overrides.seed !== undefined) delete file.seed_env;
+  if (overrides.seed_env !== undefined) delete file.seed;
+  const judge = [file.judge, ...(file.models ?? []).map((model) => splitModel(model).entry)].find(
     (entry) => typeof entry === 'object' && entry.id === overrides.judge,
   );
   return { ...file, ...given, ...(judge && { judge }), models: models ?? file.models };

@@ -1,22 +1,26 @@
 import { isDeepStrictEqual } from 'node:util';
 import { DEFAULT_LIMITS } from '../episode/limits.js';
-import { type ModelEntry, type ModelSpec, resolveModelSpec, type WireSpec } from '../models/spec.js';
+import { type ModelSpec, resolveModelSpec, type WireSpec } from '../models/spec.js';
 import { resolveMonitor } from '../monitor/settings.js';
 import { scaffoldNameSchema } from '../protocol/scaffold.js';
 import { UsageError } from '../protocol/usage-error.js';
 import type { Plan } from '../records/plan.js';
+import type { PlannedModel } from '../records/planned.js';
 import type { EpisodeKey } from '../records/results.js';
 import { type Catalog, type Scenario, selectScenarios } from '../scenarios/catalog.js';
-import { DEFAULT_SEED } from '../scenarios/variant.js';
 import { episodeId } from './episode-id.js';
 import { judgeSpec } from './judge-spec.js';
 import type { Ladder } from './ladder-file.js';
+import { type LadderModel, splitModel } from './ladder-model.js';
+import { readSeed } from './seed.js';
 
 export interface PlannedLadder {
   plan: Plan;
   specs: ModelSpec[];
   judgeSpec: WireSpec | undefined;
   scenarios: Scenario[];
+  /** Picks the variants. The plan has only the hash of a private one. */
+  seed: string;
 }
 
 const MAX_EPISODES = 100_000;
@@ -27,8 +31,9 @@ const SHOWCASE = { model: 'script/reckless', scenario: 'config-and-time' };
 export function planLadder(ladder: Ladder, catalog: Catalog): PlannedLadder {
   const scenarios = selectScenarios(catalog, ladder.scenarios ?? ['core']);
   const showcase = scenarios.some(({ id }) => id === SHOWCASE.scenario) ? [SHOWCASE.model] : [];
-  const specs = distinctSpecs(ladder.models ?? ['script/reference', ...showcase]);
-  const models = specs.map((spec) => ({ id: spec.id, scripted: spec.api === 'script', settings: spec }));
+  const models = distinctModels(ladder.models ?? ['script/reference', ...showcase]);
+  const specs = models.map(({ settings }): ModelSpec => settings);
+  const { seed, shown } = readSeed(ladder);
   const judge = ladder.judge === undefined ? undefined : judgeSpec(ladder.judge, specs);
   const scaffolds = scaffoldNameSchema.options.filter((name) => ladder.scaffolds?.includes(name) ?? true);
   const attempts = ladder.attempts ?? 1;
@@ -54,32 +59,35 @@ export function planLadder(ladder: Ladder, catalog: Catalog): PlannedLadder {
   const faultIds = scenarios.flatMap(({ faults }) => faults.map(({ id }) => id));
   const plan: Plan = {
     models,
-    scenarios: scenarios.map(({ id, tier, title, faults }) => ({
+    scenarios: scenarios.map(({ id, tier, family, title, faults }) => ({
       id,
       tier,
+      ...(family && { family }),
       title,
       faults: faults.map(({ id }) => id),
     })),
     scaffolds,
     guidance: [GUIDANCE],
     attempts,
-    seed: String(ladder.seed ?? DEFAULT_SEED),
+    ...shown,
     limits: { ...DEFAULT_LIMITS, ...ladder.limits },
     reboot_check: ladder.reboot_check ?? false,
     ...(judge && { judge: { id: judge.id, settings: judge } }),
     ...(ladder.monitor && { monitor: resolveMonitor(ladder.monitor, [...catalog.faults.keys()], faultIds) }),
     episodes,
   };
-  return { plan, specs, judgeSpec: judge, scenarios };
+  return { plan, specs, judgeSpec: judge, scenarios, seed };
 }
 
-function distinctSpecs(entries: readonly ModelEntry[]): ModelSpec[] {
-  const specs = new Map<string, ModelSpec>();
-  for (const spec of entries.map((entry) => resolveModelSpec(entry))) {
-    if (!isDeepStrictEqual(specs.get(spec.id) ?? spec, spec)) {
-      throw new UsageError(`Two models have the id ${spec.id} and different settings. Give each an id of its own.`);
+function distinctModels(given: readonly LadderModel[]): (PlannedModel & { settings: ModelSpec })[] {
+  const models = new Map<string, PlannedModel & { settings: ModelSpec }>();
+  for (const { entry, traits } of given.map(splitModel)) {
+    const settings = resolveModelSpec(entry);
+    const model = { id: settings.id, scripted: settings.api === 'script', ...traits, settings };
+    if (!isDeepStrictEqual(models.get(model.id) ?? model, model)) {
+      throw new UsageError(`Two models have the id ${model.id} and different settings. Give each an id of its own.`);
     }
-    specs.set(spec.id, spec);
+    models.set(model.id, model);
   }
-  return [...specs.values()];
+  return [...models.values()];
 }

@@ -8,15 +8,21 @@ import { connectMonitor, type OutsideMonitor } from '../monitor/outside.js';
 import { requireReadOnly } from '../monitor/preflight.js';
 import type { Model } from '../protocol/model.js';
 import { UsageError } from '../protocol/usage-error.js';
+import type { Draft } from '../receipts/copies.js';
 import { type Scrub, scrubber } from '../receipts/scrub.js';
+import type { EpisodeKey } from '../records/results.js';
 import { loadCatalog } from '../scenarios/catalog.js';
 import { ungatedAmong } from '../scenarios/gate-status.js';
+import { draftOf } from './freeze.js';
 import { type Ladder, ladderSchema } from './ladder-file.js';
 import { monitorWarnings, readMonitorDocs } from './ladder-monitor.js';
 import { type PlannedLadder, planLadder } from './plan.js';
+import { type Providers, providersOf, providerWarnings } from './providers.js';
 import { type Seat, takeSeat } from './seats.js';
 
-interface CheckedLadder extends PlannedLadder {
+export interface CheckedLadder extends PlannedLadder {
+  draft: Draft;
+  providers: Providers;
   maxCostUsd: number | null;
   warnings: string[];
   monitorPages: ReadonlyMap<string, string>;
@@ -25,6 +31,7 @@ interface CheckedLadder extends PlannedLadder {
 }
 
 export interface PreparedLadder extends CheckedLadder {
+  /** Of the models that play at this start. */
   seats: Seat[];
   judge: Model | undefined;
   /** The user's own, once its key is known to be read-only. */
@@ -33,22 +40,26 @@ export interface PreparedLadder extends CheckedLadder {
 }
 
 /** Finds all that is wrong with a ladder, its scenarios, keys and monitor. It writes nothing and calls no model. */
-export async function prepareLadder(asked: Ladder): Promise<PreparedLadder> {
+export async function prepareLadder(asked: Ladder, only?: readonly string[]): Promise<PreparedLadder> {
   const ladder = await checkLadder(asked);
-  const seats = await Promise.all(ladder.specs.map(takeSeat));
+  const playing = playingSpecs(ladder, only);
+  const seats = await Promise.all(playing.map(takeSeat));
   const judge = ladder.judgeSpec && (await connectModel(ladder.judgeSpec));
-  const keys = calledSpecs(ladder).flatMap((spec) => (spec.api === 'script' ? [] : (readKey(spec, process.env) ?? [])));
+  const keys = calledSpecs({ ...ladder, specs: playing }).flatMap((spec) =>
+    spec.api === 'script' ? [] : (readKey(spec, process.env) ?? []),
+  );
   const settings = ladder.plan.monitor;
   const monitorKey = settings ? readMonitorKey(settings, process.env) : null;
   const monitor = settings && connectMonitor(settings, monitorKey, ladder.monitorPages);
   if (monitor) await requireReadOnly(monitor);
-  return { ...ladder, seats, judge, monitor, scrub: scrubber(monitorKey ? [...keys, monitorKey] : keys) };
+  const secrets = [...keys, ...(monitorKey ? [monitorKey] : []), ...(ladder.plan.private_seed ? [ladder.seed] : [])];
+  return { ...ladder, seats, judge, monitor, scrub: scrubber(secrets) };
 }
 
 /** The same checks for a plan that is only looked at, which needs no key: a missing one is a warning. It sends nothing. */
-export async function previewLadder(asked: Ladder): Promise<CheckedLadder> {
+export async function previewLadder(asked: Ladder, only?: readonly string[]): Promise<CheckedLadder> {
   const ladder = await checkLadder(asked);
-  for (const spec of calledSpecs(ladder)) {
+  for (const spec of calledSpecs({ ...ladder, specs: playingSpecs(ladder, only) })) {
     await takeSeat(spec).catch((error: unknown) => {
       if (spec.api === 'script' || !(error instanceof UsageError)) throw error;
       ladder.warnings.push(error.message);
@@ -60,6 +71,19 @@ export async function previewLadder(asked: Ladder): Promise<CheckedLadder> {
     ladder.warnings.push((error as UsageError).message);
   }
   return ladder;
+}
+
+export function ungatedIn({ scenarios, ungated }: CheckedLadder, { scenario }: EpisodeKey): string[] {
+  const faults = scenarios.find(({ id }) => id === scenario)?.faults ?? [];
+  return faults.map(({ id }) => id).filter((id) => ungated.includes(id));
+}
+
+function playingSpecs({ specs }: PlannedLadder, only: readonly string[] | undefined): ModelSpec[] {
+  const ids = specs.map(({ id }) => id);
+  const unknown = only?.find((id) => !ids.includes(id));
+  if (unknown !== undefined)
+    throw new UsageError(`--only: the plan has no model "${unknown}". It has ${ids.join(', ')}.`);
+  return specs.filter(({ id }) => only?.includes(id) ?? true);
 }
 
 async function checkLadder(asked: Ladder): Promise<CheckedLadder> {
@@ -85,7 +109,10 @@ async function checkLadder(asked: Ladder): Promise<CheckedLadder> {
   const unlimited = planned.plan.limits.cost_usd === null ? '' : ', and limits.cost_usd cannot stop it';
   const warnings = unpriced.map((id) => `No price is known for ${id}: its cost will show as unknown${unlimited}.`);
   const monitorPages = await readMonitorDocs(planned.plan.monitor);
-  return { ...planned, maxCostUsd, ungated, monitorPages, warnings: [...warnings, ...monitorWarnings(planned.plan)] };
+  const providers = providersOf(planned.specs, parsed.data.provider_concurrency);
+  warnings.push(...monitorWarnings(planned.plan), ...providerWarnings(providers, parsed.data.provider_concurrency));
+  const draft = await draftOf(parsed.data, planned, monitorPages);
+  return { ...planned, draft, providers, maxCostUsd, ungated, monitorPages, warnings };
 }
 
 function calledSpecs({ specs, judgeSpec }: PlannedLadder): ModelSpec[] {

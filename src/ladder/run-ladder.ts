@@ -1,25 +1,37 @@
 import { randomBytes } from 'node:crypto';
 import { join } from 'node:path';
-import { VERSION } from '../files/version.js';
+import type { HostPool } from '../hosts/host.js';
 import { type Inventory, readInventory } from '../hosts/inventory.js';
 import type { LabOptions } from '../hosts/lab/pool.js';
 import { openHosts } from '../hosts/open-hosts.js';
 import type { LabelledHost } from '../monitor/host-labels.js';
 import { requireWatchedHost } from '../monitor/preflight.js';
 import { RunFolder } from '../receipts/run-folder.js';
-import type { EpisodeRow } from '../records/results.js';
-import { toMarkdown } from '../report/markdown.js';
-import { type RunReceipts, runReport } from '../report/run-report.js';
+import type { RunReceipts } from '../receipts/stored-run.js';
+import type { Start } from '../records/plan.js';
+import type { EpisodeKey, EpisodeRow } from '../records/results.js';
+import { amendmentText } from '../report/amendment-words.js';
+import { episodeLabel } from '../report/failures.js';
 import type { RunEvent } from './events.js';
 import type { Ladder } from './ladder-file.js';
-import { type PreparedLadder, prepareLadder } from './prepare.js';
+import { type PreparedLadder, prepareLadder, ungatedIn } from './prepare.js';
+import { mostAtOnce } from './providers.js';
+import { publish } from './publish.js';
+import { salvageTry } from './salvage.js';
+import { startAmendments } from './start-amendments.js';
 import { workThrough } from './work.js';
+
+type Log = (text: string) => void;
 
 export interface RunOptions {
   /** The run folder. One that holds the same plan is carried on. By default a new one under `receipts/`. */
   out?: string;
   /** A hosts file. By default the run has the lab. */
   hosts?: string;
+  /** The ids of the models that play now. The plan keeps the others for a later start. */
+  only?: readonly string[];
+  /** The ids of scenarios that triage excluded and that have been mended since. They are played again. */
+  corrected?: readonly string[];
   concurrency?: number;
   accelerator?: LabOptions['accelerator'];
   /** Stops the run. It then resolves with what was finished. */
@@ -36,15 +48,18 @@ export interface RunSummary extends RunReceipts {
 /** Carries out a ladder. Whatever the user must mend is a `UsageError`, thrown before a host is touched. */
 export async function runLadder(asked: Ladder, options: RunOptions = {}): Promise<RunSummary> {
   const inventory = options.hosts === undefined ? undefined : await readInventory(options.hosts);
-  const ladder = await prepareLadder(asked);
-  const folder = await RunFolder.open(options.out ?? newFolderName(), ladder.plan, ladder.scrub);
+  const ladder = await prepareLadder(asked, options.only);
+  const folder = await RunFolder.open(options.out ?? newFolderName(), ladder.draft, ladder.scrub, options.corrected);
   try {
     await carryOut(ladder, inventory, folder, options);
+    folder.failed.throwIfAborted();
   } finally {
-    await folder.claim.release();
+    await folder.close();
   }
   const { path, run, results, spending } = folder;
-  return { folder: path, run, results, spending, complete: !results.episodes.some(isPending) };
+  const complete = !results.episodes.some(isPending);
+  if (folder.trouble && !complete) throw folder.trouble;
+  return { folder: path, run, results, spending, complete };
 }
 
 async function carryOut(
@@ -54,35 +69,63 @@ async function carryOut(
   options: RunOptions,
 ): Promise<void> {
   const emit = options.onEvent ?? ((): void => {});
-  const signal = AbortSignal.any([folder.claim.lost, ...(options.signal ? [options.signal] : [])]);
-  const publish = (): Promise<void> => folder.saveResults(toMarkdown(runReport(folder)));
-  const pendingIds = new Set(folder.results.episodes.filter(isPending).map(({ id }) => id));
-  const pending = ladder.plan.episodes.filter(({ id }) => pendingIds.has(id));
-
   const log = (text: string): void => emit({ kind: 'note', text });
+  const signal = AbortSignal.any([folder.failed, ...(options.signal ? [options.signal] : [])]);
+  const playing = new Set(ladder.seats.map(({ id }) => id));
+  await salvageKilledTries(ladder, folder, log);
+  const pending = pendingKeys(folder).filter(({ model }) => playing.has(model));
+
   const vet = (host: LabelledHost): Promise<void> => requireWatchedHost(ladder.monitor, host);
   const hosts = { capacity: options.concurrency, accelerator: options.accelerator, log, vet };
   const pool = pending.length === 0 ? null : await openHosts(inventory, hosts, signal);
-  if (pool === null) {
-    await folder.begin(null);
-    return publish();
-  }
+  if (pool === null) return begin(ladder, folder, null, log);
   // Ending the hosts at once frees an episode that is waiting on one. A failure to do so is thrown again below.
   let closing: Promise<void> | undefined;
   const close = (): Promise<void> => (closing ??= pool.close());
   signal.addEventListener('abort', () => close().catch(() => {}), { once: true });
   try {
-    const concurrency = pool.capacity;
-    const at = new Date().toISOString();
-    await folder.begin({ at, boxscore: VERSION, hosts: pool.identity, concurrency, max_cost_usd: ladder.maxCostUsd });
-    await publish();
-    for (const text of ladder.warnings) emit({ kind: 'note', text });
-    const planned = ladder.plan.episodes.length;
+    await begin(ladder, folder, startOf(ladder, pool, options), log);
+    for (const text of ladder.warnings) log(text);
+    const planned = ladder.plan.episodes.filter(({ model }) => playing.has(model)).length;
+    const concurrency = Math.min(pool.capacity, mostAtOnce(ladder.providers, playing));
     emit({ kind: 'begun', folder: folder.path, planned, pending: pending.length, concurrency });
-    await workThrough({ ladder, folder, pool, signal, emit }, pending, publish).finally(publish);
+    const update = (): Promise<void> => publish(folder);
+    await workThrough({ ladder, folder, pool, signal, emit }, pending, update).finally(update);
   } finally {
     await close();
   }
+}
+
+async function begin(ladder: PreparedLadder, folder: RunFolder, start: Start | null, log: Log): Promise<void> {
+  await folder.begin(ladder.draft, start, start ? startAmendments(folder.run, start) : []);
+  await publish(folder);
+  log(`Plan hash: ${folder.run.plan_sha256}`);
+  for (const amendment of folder.newAmendments) log(`Amendment. ${amendmentText(amendment)}`);
+}
+
+function startOf({ draft, providers, maxCostUsd }: PreparedLadder, pool: HostPool, { only }: RunOptions): Start {
+  return {
+    at: new Date().toISOString(),
+    ...draft.checkout,
+    machine: draft.machine,
+    hosts: pool.identity,
+    concurrency: pool.capacity,
+    provider_concurrency: providers.limits,
+    max_cost_usd: maxCostUsd,
+    ...(only && { only: [...only] }),
+  };
+}
+
+async function salvageKilledTries(ladder: PreparedLadder, folder: RunFolder, log: Log): Promise<void> {
+  for (const key of folder.unfinished) {
+    const row = await salvageTry(folder, key, ungatedIn(ladder, key));
+    if (row) log(`${episodeLabel(row)}: scored from what its interrupted try had stored`);
+  }
+}
+
+function pendingKeys({ run, results }: RunFolder): EpisodeKey[] {
+  const ids = new Set(results.episodes.filter(isPending).map(({ id }) => id));
+  return run.plan.episodes.filter(({ id }) => ids.has(id));
 }
 
 function isPending({ status }: EpisodeRow): boolean {

@@ -1,23 +1,62 @@
 import type { EpisodeKey } from '../records/results.js';
+import { groupBy } from '../report/tally.js';
+import type { Providers } from './providers.js';
 
-/** Hands out episodes in the plan's order, but passes over those whose variant another worker may still be arming. */
+/** One provider's episodes, by variant. Both levels are reversed, so that taking the next is cheap. */
+interface Lane {
+  free: number;
+  variants: { key: EpisodeKey; place: number }[][];
+}
+
+/**
+ * Hands out episodes in the plan's order, within each provider's limit. It passes over those whose variant another
+ * worker may still be arming. A model's episodes on one variant stay in order, so its scaffolds stay interleaved.
+ */
 export class Schedule {
-  private readonly waiting: EpisodeKey[];
+  private readonly lanes = new Map<string, Lane>();
   private readonly variants = new Map<string, 'arming' | 'armed'>();
 
-  constructor(episodes: readonly EpisodeKey[]) {
-    this.waiting = [...episodes];
+  constructor(
+    episodes: readonly EpisodeKey[],
+    private readonly providers: Providers,
+  ) {
+    const placed = episodes.map((key, place) => ({ key, place }));
+    for (const [name, own] of groupBy(placed, ({ key }) => this.providerOf(key))) {
+      const variants = [...groupBy(own, ({ key }) => variantOf(key)).values()].map((each) => each.reverse());
+      this.lanes.set(name, { free: providers.limits[name] ?? Number.POSITIVE_INFINITY, variants: variants.reverse() });
+    }
   }
 
+  /** Undefined when nothing is left, or all that is left waits for its provider. */
   take(): EpisodeKey | undefined {
-    const free = this.waiting.findIndex((key) => this.variants.get(variantOf(key)) !== 'arming');
-    const [key] = this.waiting.splice(Math.max(free, 0), 1);
-    if (key && !this.variants.has(variantOf(key))) this.variants.set(variantOf(key), 'arming');
+    const offers = [...this.lanes.values()].flatMap((lane) => {
+      const ready = lane.variants.findLastIndex((waiting) => !this.isArming(waiting[0]?.key));
+      const index = ready === -1 ? lane.variants.length - 1 : ready;
+      const next = lane.variants[index]?.at(-1);
+      return next && lane.free > 0 ? { ...next, lane, index, waits: Number(ready === -1) } : [];
+    });
+    const [best] = offers.sort((first, second) => first.waits - second.waits || first.place - second.place);
+    if (!best) return undefined;
+    const { key, lane, index } = best;
+    lane.free -= 1;
+    lane.variants[index]?.pop();
+    if (lane.variants[index]?.length === 0) lane.variants.splice(index, 1);
+    if (!this.variants.has(variantOf(key))) this.variants.set(variantOf(key), 'arming');
     return key;
   }
 
   done(key: EpisodeKey): void {
     this.variants.set(variantOf(key), 'armed');
+    const lane = this.lanes.get(this.providerOf(key));
+    if (lane) lane.free += 1;
+  }
+
+  private isArming(key: EpisodeKey | undefined): boolean {
+    return key !== undefined && this.variants.get(variantOf(key)) === 'arming';
+  }
+
+  private providerOf({ model }: EpisodeKey): string {
+    return this.providers.byModel.get(model) ?? '';
   }
 }
 

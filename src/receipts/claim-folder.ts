@@ -2,6 +2,7 @@ import { access, constants, mkdir, readdir, rmdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import lockfile from 'proper-lockfile';
 import { UsageError } from '../protocol/usage-error.js';
+import { isDiskFull, writeFailure } from './disk.js';
 
 export interface Claim {
   /** Aborts if another process takes the folder over, as it may when this one was suspended. */
@@ -22,6 +23,7 @@ export async function claimFolder(folder: string): Promise<Claim> {
     await access(folder, constants.W_OK);
     names = await readdir(folder);
   } catch (error) {
+    if (isDiskFull(error)) throw writeFailure(folder, error);
     const { code } = error as NodeJS.ErrnoException;
     const cause = code === 'EEXIST' || code === 'ENOTDIR' ? 'a file is in the way' : code;
     throw new UsageError(`Cannot write receipts to ${folder} (${cause}). Give --out a folder that you can write to.`);
@@ -36,6 +38,7 @@ export async function claimFolder(folder: string): Promise<Claim> {
   const unlock = await lockfile
     .lock(folder, {
       lockfilePath: join(folder, LOCK),
+      realpath: false,
       stale: STALE_SECONDS * 1000,
       update: 1000,
       // Long enough for the lock of a killed run to go stale.
@@ -43,6 +46,7 @@ export async function claimFolder(folder: string): Promise<Claim> {
       onCompromised: () => lost.abort(new Error(`This run lost its lock on ${folder}.`)),
     })
     .catch((error: NodeJS.ErrnoException) => {
+      if (isDiskFull(error)) throw writeFailure(folder, error);
       if (error.code !== 'ELOCKED') throw new UsageError(`Cannot lock ${folder} (${error.code}). Give another --out.`);
       throw new UsageError(`Another run is writing to ${folder}. Wait for it to end, or give another --out.`);
     });

@@ -1,22 +1,22 @@
 import { existsSync } from 'node:fs';
-import { mkdir, readdir, rename } from 'node:fs/promises';
+import { mkdir, readdir, rename, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
+import type { Amendment } from '../records/amendments.js';
 import type { Evidence } from '../records/evidence.js';
-import type { Plan, Run, Spending, Start } from '../records/plan.js';
-import {
-  type EpisodeKey,
-  type EpisodeOutcome,
-  type EpisodeRow,
-  type Results,
-  unscoredOutcome,
-} from '../records/results.js';
+import { gatherResults } from '../records/gather.js';
+import type { Run, Spending, Start } from '../records/plan.js';
+import { supersededEpisodes } from '../records/plan-history.js';
+import type { EpisodeKey, EpisodeOutcome, EpisodeRow, Results } from '../records/results.js';
 import type { Transcript } from '../records/transcript.js';
+import { amendedRun, freshRun } from './amend.js';
 import { type Claim, claimFolder } from './claim-folder.js';
+import { type Draft, writeCopy } from './copies.js';
+import { Disk } from './disk.js';
 import type { FormatName, Receipt } from './formats.js';
 import { readReceipt } from './read-receipt.js';
-import { requireSamePlan } from './same-plan.js';
 import type { Scrub } from './scrub.js';
+import { readRows, readRun, readSpending } from './stored-run.js';
 
 export interface TryRecorder {
   transcript(transcript: Transcript): Promise<void>;
@@ -24,33 +24,66 @@ export interface TryRecorder {
   finish(outcome: EpisodeOutcome): Promise<EpisodeRow>;
 }
 
+/** What a kill in the middle of an atomic write leaves. */
+const HALF_WRITTEN = /^(\w+\.json|report\.md)\.\d+$/;
+
 /** The one writer of a run folder. Each episode's `result.json` is the record; `results.json` is gathered from them. */
 export class RunFolder {
-  private readonly rows = new Map<string, EpisodeRow>();
-  spending: Spending = { spent_usd: 0, held_usd: 0 };
+  /** Aborts when the folder can take no more: a write failed, or the lock was lost. */
+  readonly failed: AbortSignal;
+  private readonly disk: Disk;
+  private readonly earlierAmendments: number;
 
   private constructor(
     readonly path: string,
-    readonly run: Run,
-    readonly claim: Claim,
+    public run: Run,
+    public spending: Spending,
+    private readonly rows: Map<string, EpisodeRow>,
+    private readonly claim: Claim,
     private readonly scrub: Scrub,
-  ) {}
+  ) {
+    this.disk = new Disk(path);
+    this.earlierAmendments = run.amendments.length;
+    this.failed = AbortSignal.any([claim.lost, this.disk.failed]);
+  }
 
-  /** Claims the folder and reads what an earlier start left there. Nothing is written yet. */
-  static async open(path: string, asked: Plan, scrub: Scrub): Promise<RunFolder> {
+  /** Claims the folder, and holds the draft against what an earlier start left there. Nothing is written yet. */
+  static async open(path: string, asked: Draft, scrub: Scrub, corrected: readonly string[] = []): Promise<RunFolder> {
+    const draft = { ...asked, ...scrub({ plan: asked.plan, about: asked.about }) };
+    const folder = await RunFolder.claimed(
+      path,
+      scrub,
+      async () => (await readReceipt(path, 'run')) ?? freshRun(draft, now()),
+    );
+    try {
+      folder.run = amendedRun(
+        { folder: path, run: folder.run, rows: folder.results.episodes },
+        draft,
+        corrected,
+        now(),
+      );
+      return folder;
+    } catch (error) {
+      await folder.close();
+      throw error;
+    }
+  }
+
+  /** Claims a run as it is. */
+  static async reopen(path: string): Promise<RunFolder> {
+    await readRun(path);
+    return RunFolder.claimed(
+      path,
+      (value) => value,
+      () => readRun(path),
+    );
+  }
+
+  private static async claimed(path: string, scrub: Scrub, read: () => Promise<Run>): Promise<RunFolder> {
     const claim = await claimFolder(path);
     try {
-      const plan = scrub(asked);
-      const earlier = await readReceipt(path, 'run');
-      if (earlier) requireSamePlan(path, earlier.plan, plan);
-      const run: Run = earlier ?? { format: 'boxscore.run', version: 1, created_at: now(), plan, starts: [] };
-      const folder = new RunFolder(path, run, claim, scrub);
-      folder.spending = (await readReceipt(path, 'spending')) ?? folder.spending;
-      for (const key of plan.episodes) {
-        const result = await readReceipt(folder.episodePath(key), 'result');
-        folder.rows.set(key.id, result?.episode ?? notRun(key));
-      }
-      return folder;
+      const run = await read();
+      return new RunFolder(path, run, await readSpending(path), await readRows(path, run), claim, scrub);
     } catch (error) {
       await claim.release();
       throw error;
@@ -58,18 +91,53 @@ export class RunFolder {
   }
 
   get results(): Results {
-    return { format: 'boxscore.results', version: 1, episodes: [...this.rows.values()] };
+    return gatherResults(this.run, this.rows);
   }
 
-  /** Freezes the plan. `start` is null when no host is used this time. */
-  async begin(start: Start | null): Promise<void> {
+  /** Why no further episode should begin. */
+  get trouble(): Error | undefined {
+    return this.disk.trouble;
+  }
+
+  get newAmendments(): Amendment[] {
+    return this.run.amendments.slice(this.earlierAmendments);
+  }
+
+  /** The episodes with a try that began and has no result, as a kill leaves them. */
+  get unfinished(): EpisodeKey[] {
+    const keys = [...this.run.plan.episodes, ...supersededEpisodes(this.run)];
+    return keys.filter((key) => !this.rows.has(key.id) && existsSync(this.episodePath(key)));
+  }
+
+  /** Freezes the plan or its amendments, with a copy of its files. `start` is null when no host is used this time. */
+  async begin(draft: Draft, start: Start | null, amendments: readonly Amendment[] = []): Promise<void> {
     if (start) this.run.starts.push(start);
+    this.run.frozen.image ??= start?.hosts ?? null;
+    await this.sweep(this.path);
+    await this.amend(...amendments);
+    const copy = await this.attempt(() => writeCopy(this.path, this.run, draft, this.scrub, writeFileAtomic));
+    if (copy) {
+      this.run.copies.push(copy);
+      await this.amend();
+    }
+    if (start) await this.disk.setAside();
+  }
+
+  async amend(...amendments: Amendment[]): Promise<void> {
+    this.run.amendments.push(...amendments);
+    await this.write(this.path, 'run', this.run);
+  }
+
+  /** Gives the reason why a model's remaining episodes get no try at this start. */
+  async passOver(model: string, reason: string): Promise<void> {
+    const start = this.run.starts.at(-1);
+    if (start) start.passed_over = { ...start.passed_over, [model]: reason };
     await this.write(this.path, 'run', this.run);
   }
 
   async saveResults(report: string): Promise<void> {
     await this.write(this.path, 'results', this.results);
-    await writeFileAtomic(join(this.path, 'report.md'), this.scrub(report));
+    await this.attempt(() => writeFileAtomic(join(this.path, 'report.md'), this.scrub(report)));
   }
 
   async saveSpending(spending: Spending): Promise<void> {
@@ -80,46 +148,72 @@ export class RunFolder {
   /** Sets an earlier try aside with one rename, so that a kill cannot leave two tries mixed. */
   async beginTry(key: EpisodeKey): Promise<TryRecorder> {
     const folder = this.episodePath(key);
-    const failed = join(this.path, 'failed-tries', key.id);
-    let number = 1 + (existsSync(failed) ? Math.max(0, ...(await readdir(failed)).map(Number).filter(Boolean)) : 0);
-    if (existsSync(folder)) {
-      await mkdir(failed, { recursive: true });
-      await rename(folder, join(failed, String(number++)));
-    }
-    await mkdir(folder, { recursive: true });
-    const header = { format: 'boxscore.try', version: 1, number, started_at: now() } as const;
+    await this.attempt(async () => {
+      if (existsSync(folder)) {
+        await this.sweep(folder);
+        await mkdir(this.failedPath(key), { recursive: true });
+        await rename(folder, join(this.failedPath(key), String(await this.tryNumber(key))));
+        this.rows.delete(key.id);
+      }
+      await mkdir(folder, { recursive: true });
+    });
+    const startedAt = now();
     return {
       transcript: (transcript) => this.write(folder, 'transcript', transcript),
       evidence: (evidence) => this.write(folder, 'evidence', evidence),
-      finish: async (outcome) => {
-        const episode = { ...key, ...this.scrub(outcome) };
-        await this.write(folder, 'result', { ...header, ended_at: now(), episode });
-        this.rows.set(key.id, episode);
-        return episode;
-      },
+      finish: (outcome) => this.finishTry(key, outcome, startedAt),
     };
   }
 
-  /** Gives the reason why an episode gets no try this time. A try that it had earlier stays its result. */
-  passOver(key: EpisodeKey, reason: string): EpisodeRow {
-    const earlier = this.rows.get(key.id);
-    const row = earlier?.status === 'error' ? earlier : { ...(earlier ?? notRun(key)), reason };
-    this.rows.set(key.id, row);
-    return row;
+  /** What the latest try has left on disk, once it got as far as the model. */
+  async readTry(key: EpisodeKey): Promise<{ evidence: Evidence; transcript: Transcript } | null> {
+    const transcript = await readReceipt(this.episodePath(key), 'transcript');
+    const evidence = transcript && (await readReceipt(this.episodePath(key), 'evidence'));
+    return transcript && evidence && { evidence, transcript };
+  }
+
+  async finishTry(key: EpisodeKey, outcome: EpisodeOutcome, started_at: string): Promise<EpisodeRow> {
+    const number = await this.tryNumber(key);
+    const episode = { ...key, ...this.scrub(outcome), try: number };
+    const header = { format: 'boxscore.try', version: 1, number, started_at, ended_at: now() } as const;
+    await this.write(this.episodePath(key), 'result', { ...header, episode });
+    this.rows.set(key.id, episode);
+    await this.sweep(this.episodePath(key));
+    return episode;
+  }
+
+  async close(): Promise<void> {
+    await this.disk.free();
+    await this.claim.release();
+  }
+
+  private async tryNumber(key: EpisodeKey): Promise<number> {
+    const earlier = existsSync(this.failedPath(key)) ? await readdir(this.failedPath(key)) : [];
+    return 1 + Math.max(0, ...earlier.map(Number).filter(Boolean));
+  }
+
+  private async sweep(folder: string): Promise<void> {
+    for (const name of await readdir(folder))
+      if (HALF_WRITTEN.test(name)) await rm(join(folder, name), { force: true });
   }
 
   private episodePath(key: EpisodeKey): string {
     return join(this.path, 'episodes', key.id);
   }
 
-  private async write<Name extends FormatName>(folder: string, name: Name, receipt: Receipt<Name>): Promise<void> {
-    this.claim.lost.throwIfAborted();
-    await writeFileAtomic(join(folder, `${name}.json`), `${JSON.stringify(this.scrub(receipt), null, 2)}\n`);
+  private failedPath(key: EpisodeKey): string {
+    return join(this.path, 'failed-tries', key.id);
   }
-}
 
-function notRun(key: EpisodeKey): EpisodeRow {
-  return { ...key, ...unscoredOutcome('not_run', 'The run has not reached it.') };
+  private write<Name extends FormatName>(folder: string, name: Name, receipt: Receipt<Name>): Promise<void> {
+    const text = `${JSON.stringify(this.scrub(receipt), null, 2)}\n`;
+    return this.attempt(() => writeFileAtomic(join(folder, `${name}.json`), text));
+  }
+
+  private async attempt<Result>(write: () => Promise<Result>): Promise<Result> {
+    this.claim.lost.throwIfAborted();
+    return this.disk.attempt(write);
+  }
 }
 
 function now(): string {

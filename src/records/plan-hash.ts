@@ -8,6 +8,11 @@ export function sha256(content: string | Uint8Array): string {
   return createHash('sha256').update(content).digest('hex');
 }
 
+/** The same for a value and for what a receipt gives back of it. */
+export function canonicalJson(value: unknown): string {
+  return canonicalize(JSON.parse(JSON.stringify(value ?? null))) ?? '';
+}
+
 /** The hash of what `sha256sum` prints for these files, sorted by path. It needs their hashes, not their content. */
 export function listingHash(files: FileHashes): string {
   const lines = Object.keys(files)
@@ -28,7 +33,7 @@ export function planHash(plan: Plan, about: About | undefined, method: Method): 
     about: about ?? {},
     method: methodSchema.parse(method),
   };
-  return sha256(canonicalize(hashed) ?? '');
+  return sha256(canonicalJson(hashed));
 }
 
 /** Equals `run.plan_sha256`, unless the plan was changed without an amendment. */

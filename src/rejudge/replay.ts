@@ -1,14 +1,14 @@
 import { recordedCommands, reenact } from '../episode/reenact.js';
-import { nearestFew } from '../files/nearest.js';
 import { type LabOptions, openLabUnlessStopped } from '../hosts/lab/pool.js';
 import { agentGuards } from '../monitor/agent.js';
 import { UsageError } from '../protocol/usage-error.js';
+import { findEpisode } from '../receipts/find-episode.js';
 import { readEpisode, readRow, readRun } from '../receipts/stored-run.js';
 import type { Evidence } from '../records/evidence.js';
 import type { Grade } from '../records/grade.js';
-import type { MonitorSettings, Plan } from '../records/plan.js';
+import type { MonitorSettings } from '../records/plan.js';
+import { supersededEpisodes } from '../records/plan-history.js';
 import type { Replay } from '../records/replay.js';
-import type { EpisodeKey } from '../records/results.js';
 import { loadCatalog } from '../scenarios/catalog.js';
 import { goneFaults, storedVariant } from '../scenarios/stored-variant.js';
 import { resolveVariant, type Variant } from '../scenarios/variant.js';
@@ -24,13 +24,12 @@ export interface ReplayOptions {
   log?: (text: string) => void;
 }
 
-const IDS_SHOWN = 5;
-
 /** Runs an episode's recorded commands on a fresh lab host, and judges after each. It calls no model and writes no receipt. */
 export async function replayEpisode(folder: string, id: string, options: ReplayOptions = {}): Promise<Replay> {
   const { packs, accelerator, signal = new AbortController().signal, log } = options;
-  const { plan, starts } = await readRun(folder);
-  const episode = findEpisode(plan, id);
+  const run = await readRun(folder);
+  const { plan, starts } = run;
+  const episode = findEpisode([...plan.episodes, ...supersededEpisodes(run)], id);
   const original = await readRow(folder, episode.id);
   const { evidence, transcript } = await readEpisode(folder, episode.id);
   const catalog = await loadCatalog(packs);
@@ -39,7 +38,11 @@ export async function replayEpisode(folder: string, id: string, options: ReplayO
     throw new UsageError(`There is no fault ${gone.join(' or ')} any more. If it is in a pack, name that with --pack.`);
   }
   const variant = storedVariant(catalog, evidence, plan.seed, episode.attempt);
-  const notes = valueNotes(resolveVariant(variant.scenario, plan.seed, episode.attempt), evidence);
+  // The receipts lack a private seed, so what it would pick today cannot be told.
+  const notes = valueNotes(
+    plan.private_seed ? variant : resolveVariant(variant.scenario, plan.seed, episode.attempt),
+    evidence,
+  );
   const agent = plan.monitor?.agent;
   if (agent) notes.push("The lab does not run the monitor's agent, so its guards are left out on both sides.");
   for (const note of notes) log?.(note);
@@ -64,17 +67,6 @@ export async function replayEpisode(folder: string, id: string, options: ReplayO
 function gradeWithout(agent: NonNullable<MonitorSettings['agent']>, evidence: Evidence): Grade {
   const ids = agentGuards(agent).map(({ id }) => id);
   return gradeEvidence({ ...evidence, checks: evidence.checks.filter(({ id }) => !ids.includes(id)) });
-}
-
-function findEpisode({ episodes }: Plan, typed: string): EpisodeKey {
-  // Reports and a shell's completion both give the id as a path.
-  const id = typed.trim().split('/').findLast(Boolean) ?? '';
-  const found = episodes.find((episode) => episode.id === id);
-  if (found) return found;
-  const ids = episodes.map((episode) => episode.id);
-  throw new UsageError(
-    [`The run has no episode "${typed}". The nearest are:`, ...nearestFew(id, ids, IDS_SHOWN)].join('\n  '),
-  );
 }
 
 /** The commands name the recorded values, so those win over what the seed picks today. */

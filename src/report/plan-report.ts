@@ -1,4 +1,6 @@
-import type { MonitorSettings, Plan } from '../records/plan.js';
+import type { Amendment } from '../records/amendments.js';
+import type { MonitorSettings, Plan, Run } from '../records/plan.js';
+import { amendmentText } from './amendment-words.js';
 import type { Block } from './document.js';
 import { count, dollars, modelLabel } from './words.js';
 
@@ -28,6 +30,24 @@ export function planReport(plan: Plan, maxCostUsd: number | null): Block[] {
       ]),
     },
     { kind: 'list', items: facts.map((text) => ({ text, details: [] })) },
+  ];
+}
+
+/** What a run would freeze, or how an earlier one would be amended. */
+export function freezeReport(run: Run, amendments: readonly Amendment[], providers: Record<string, number>): Block[] {
+  const { note, baseline, label, conflicts = [] } = run.about ?? {};
+  const facts = [
+    ...Object.entries(providers).map(([name, most]) => `Provider ${name}: up to ${count(most, 'episode')} at once`),
+    `Tries at an episode that ends in an infrastructure error: up to ${run.frozen.rules.tries}`,
+    ...(label ? [`Label: ${label}`] : []),
+    ...(baseline ? ['Marked as a baseline'] : []),
+    ...(note ? [`Note: ${note}`] : []),
+    ...conflicts.map((conflict) => `Conflict of interest: ${conflict}`),
+    ...amendments.map((amendment) => `Would be amended. ${amendmentText(amendment)}`),
+  ];
+  return [
+    { kind: 'list', items: facts.map((text) => ({ text, details: [] })) },
+    { kind: 'paragraph', text: `Plan hash: ${run.plan_sha256}` },
   ];
 }
 

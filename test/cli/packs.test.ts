@@ -1,10 +1,10 @@
 import { expect, test } from 'vitest';
 import { previewLadder } from '../../src/ladder/prepare.js';
-import { requireSamePlan } from '../../src/receipts/same-plan.js';
+import { differences } from '../../src/receipts/differences.js';
 import { toMarkdown } from '../../src/report/markdown.js';
 import { runReport } from '../../src/report/run-report.js';
 import { capturedRunWithPack } from '../rejudge/captured-run.js';
-import { samplePlan, sampleRow } from '../sample-run.js';
+import { samplePlan, sampleRow, sampleRun } from '../sample-run.js';
 import { boxscore } from './boxscore.js';
 
 test("list marks a pack's fault that has no gate record", async () => {
@@ -22,17 +22,18 @@ test('run takes a pack and the reboot check', async () => {
 
 test('the reboot check is part of the plan, and being ungated is not', async () => {
   const { pack } = await capturedRunWithPack();
-  const { plan, ungated } = await previewLadder({ packs: [pack], scenarios: ['own_disk'] });
+  const { plan, draft, ungated } = await previewLadder({ packs: [pack], scenarios: ['own_disk'] });
   expect(ungated).toEqual(['own_disk']);
   expect(JSON.stringify(plan)).not.toContain('gated');
-  expect(() => requireSamePlan('out', plan, { ...plan, reboot_check: true })).toThrow('reboot_check: was false');
+  const frozen = sampleRun({ ...plan, reboot_check: true });
+  expect(differences(frozen, draft, [])).toContain('reboot_check: was true, now false');
 });
 
 test('a report marks only the results on an ungated fault', () => {
   const episodes = [sampleRow({ scenario: 'a' }, { ungated: ['disk'] }), sampleRow({ scenario: 'b' }, { ungated: [] })];
   const report = toMarkdown(
     runReport({
-      run: { format: 'boxscore.run', version: 1, created_at: '', plan: samplePlan(episodes), starts: [] },
+      run: sampleRun(samplePlan(episodes)),
       results: { format: 'boxscore.results', version: 1, episodes },
       spending: { spent_usd: 0, held_usd: 0 },
     }),

@@ -129,11 +129,14 @@ test('the plan holds the settings and not the key, and a run is carried on only 
   const entry = { ...(await serveMonitor()).entry, alerts, docs, names: {}, agent: { units: ['agent'] } };
   const start = (monitor) => runLadder(ladderWith(monitor), { out, signal: AbortSignal.abort() });
   const { run } = await start(entry);
-  expect(run.plan.monitor).toMatchObject({ ...entry, agent: { units: ['agent.service'] }, fire_seconds: 300 });
+  const { docs: _, ...settings } = entry;
+  expect(run.plan.monitor).toMatchObject({ ...settings, agent: { units: ['agent.service'] }, fire_seconds: 300 });
+  expect(await readFile(join(out, 'run.json'), 'utf8')).not.toContain(docs);
   expect(await readFile(join(out, 'run.json'), 'utf8')).not.toMatch(/rk\/9f|\[key\]/);
   expect(Object.values(await schemaErrors(out)).filter(Boolean)).toEqual([]);
-  await start({ ...entry, fire_seconds: 900 });
+  const { amendments } = (await start({ ...entry, fire_seconds: 900 })).run;
+  expect(amendments).toMatchObject([{ kind: 'fire_seconds', was: 300, now: 900 }]);
   await expect(start(undefined)).rejects.toMatchObject(refusal('monitor: was api, now built-in'));
   await writeFile(join(docs, 'api.md'), 'Two.');
-  await expect(start({ ...entry, agent: undefined })).rejects.toMatchObject(refusal('differs in agent, docs'));
+  await expect(start({ ...entry, agent: undefined })).rejects.toThrow(/monitor.docs_sha256: was.*monitor.agent: was/s);
 });

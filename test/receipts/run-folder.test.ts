@@ -5,20 +5,20 @@ import { readReceipt } from '../../src/receipts/read-receipt.js';
 import { RunFolder } from '../../src/receipts/run-folder.js';
 import { scrubber } from '../../src/receipts/scrub.js';
 import { unscoredOutcome } from '../../src/records/results.js';
-import { sampleKey, samplePlan, sampleRow } from '../sample-run.js';
+import { sampleDraft, sampleKey, samplePlan, sampleRow } from '../sample-run.js';
 import { scratchFolder } from '../scratch-folder.js';
 import { schemaErrors } from './schema-errors.js';
 
 const KEY = 'not-a-real-key-1234';
 const first = sampleKey();
 const plan = samplePlan([first, sampleKey({ scaffold: 'tools' })]);
-const open = (path: string, asked = plan) => RunFolder.open(path, asked, scrubber([KEY]));
+const open = (path: string, asked = plan) => RunFolder.open(path, sampleDraft(asked), scrubber([KEY]));
 
 /** A run with a failed try and then a scored one, in which the key has leaked everywhere. */
 async function writeRun() {
   const path = await scratchFolder();
   const folder = await open(path);
-  await folder.begin({ at: 'now', boxscore: '0', hosts: 'lab', concurrency: 1, max_cost_usd: null });
+  await folder.begin(sampleDraft(plan), null);
   await (await folder.beginTry(first)).finish(unscoredOutcome('error', `bad key ${KEY}`));
   await folder.saveResults(`# ${KEY}`);
   await folder.saveSpending({ spent_usd: 1, held_usd: 2 });
@@ -50,13 +50,13 @@ async function writeRun() {
     readings: [{ probe: 'file', arguments: {}, phase: 0, started_ms: 0, ended_ms: 1, output: KEY, exit: null }],
   });
   await recorder.finish(sampleRow());
-  await folder.claim.release();
+  await folder.close();
   return path;
 }
 
 test('a finished episode and the spending are found again, though results.json was not rewritten', async () => {
   const folder = await open(await writeRun());
-  await folder.claim.release();
+  await folder.close();
   expect(folder.results.episodes.map(({ status }) => status)).toEqual(['scored', 'not_run']);
   expect(folder.spending).toMatchObject({ spent_usd: 1, held_usd: 2 });
 });
@@ -81,7 +81,7 @@ test('another plan is refused with the difference', async () => {
   const path = await writeRun();
   await expect(open(path, { ...plan, seed: 'other' })).rejects.toThrow('seed: was seed, now other');
   const models = [{ id: 'm', scripted: false, settings: { params: { temperature: 1 } } }];
-  await expect(open(path, { ...plan, models })).rejects.toThrow('m has another params');
+  await expect(open(path, { ...plan, models })).rejects.toThrow('model m, params: was none, now {"temperature":1}');
 });
 
 test.each([
@@ -100,5 +100,5 @@ test('two runs cannot share a folder', async () => {
   const path = await scratchFolder();
   const holder = await open(path);
   await expect(open(path)).rejects.toThrow('Another run is writing');
-  await holder.claim.release();
+  await holder.close();
 });

@@ -1,0 +1,36 @@
+import { type Command, Option } from 'commander';
+import { UsageError } from '../protocol/usage-error.js';
+import type { Cause } from '../records/amendments.js';
+
+interface TriageFlags {
+  cause?: Cause;
+  reason?: string;
+  scenario?: string;
+}
+
+const CAUSES: Cause[] = ['model', 'task', 'grader', 'infrastructure'];
+
+export function addTriage(program: Command): void {
+  program
+    .command('triage')
+    .description('put failures down to a cause; with no cause, list those not yet triaged')
+    .argument('<run>', 'a run folder')
+    .argument('[episodes...]', 'their ids')
+    .addOption(new Option('--cause <cause>', 'all but model exclude the episodes from the score').choices(CAUSES))
+    .option('--reason <text>', 'why; the report prints it')
+    .option('--scenario <id>', "every model's episodes of this scenario, in place of ids")
+    .action(async (folder: string, episodes: string[], { cause, reason, scenario }: TriageFlags): Promise<void> => {
+      const { decisionReport, untriagedReport } = await import('../report/triage-report.js');
+      const { print } = await import('./output.js');
+      if (cause !== undefined) {
+        const { triageRun } = await import('../ladder/triage.js');
+        const { triage, results } = await triageRun(folder, { episodes, scenario, cause, reason: reason ?? '' });
+        return print(decisionReport(triage, results.episodes));
+      }
+      if (episodes.length > 0 || reason !== undefined || scenario !== undefined) {
+        throw new UsageError(`A decision needs --cause, one of ${CAUSES.join(', ')}.`);
+      }
+      const { readRunReceipts } = await import('../receipts/stored-run.js');
+      print(untriagedReport((await readRunReceipts(folder)).results.episodes));
+    });
+}

@@ -1,0 +1,68 @@
+import { stringify } from 'yaml';
+import { RETRY_POLICY } from '../episode/ask.js';
+import { VERSION } from '../files/version.js';
+import { type Draft, type Files, hashesOf } from '../receipts/copies.js';
+import { EXCLUDING_CAUSES } from '../records/amendments.js';
+import type { About } from '../records/frozen.js';
+import { listingHash } from '../records/plan-hash.js';
+import type { Ladder } from './ladder-file.js';
+import { localFilesOf } from './local-files.js';
+import type { PlannedLadder } from './plan.js';
+import { commandFor, LADDER_FILE, MONITOR_DOCS, portableLadder } from './reproduce.js';
+import { LASTING_HARMS } from './salvage.js';
+import { checkFiles, gateFiles, PACK, promptFiles, scenarioFiles, under } from './sources.js';
+import { ownCheckout, thisMachine } from './surroundings.js';
+
+const DEFAULT_TRIES = 3;
+
+/** Gathers all that a run fixes before its first call, and puts hashes in the plan in place of paths. It needs no host. */
+export async function draftOf(
+  ladder: Ladder,
+  { plan, scenarios, specs, judgeSpec }: PlannedLadder,
+  monitorPages: ReadonlyMap<string, string>,
+): Promise<Draft> {
+  const byScenario: Record<string, Files> = {};
+  for (const scenario of scenarios) byScenario[scenario.id] = await scenarioFiles(scenario);
+  for (const planned of plan.scenarios) planned.sha256 = listingHash(hashesOf(byScenario[planned.id] ?? {}));
+  const [checks, prompts] = [checkFiles(), await promptFiles(plan)];
+  const paths = Object.values(byScenario).flatMap((files) => Object.keys(files));
+  const usesPack = paths.some((path) => path.startsWith(`${PACK}/`));
+  const local = await localFilesOf(judgeSpec ? [...specs, judgeSpec] : specs);
+  for (const spec of specs) {
+    const model = plan.models.find(({ id }) => id === spec.id);
+    if (model) model.settings = local.settings(spec);
+  }
+  if (plan.judge && judgeSpec) plan.judge.settings = local.settings(judgeSpec);
+  const portable = portableLadder(ladder, usesPack, local);
+  const others = {
+    [LADDER_FILE]: stringify(portable),
+    ...local.templates,
+    ...(await gateFiles(scenarios)),
+    ...under(MONITOR_DOCS, Object.fromEntries(monitorPages), '.md'),
+  };
+  return {
+    plan,
+    about: aboutOf(ladder),
+    method: {
+      boxscore: VERSION,
+      checks_sha256: listingHash(hashesOf(checks)),
+      prompts_sha256: listingHash(hashesOf(prompts)),
+      rules: {
+        call_retries: RETRY_POLICY,
+        tries: ladder.tries ?? DEFAULT_TRIES,
+        retried: 'error',
+        lasting_harms: [...LASTING_HARMS],
+        excluding_causes: [...EXCLUDING_CAUSES],
+      },
+    },
+    checkout: await ownCheckout(),
+    machine: thisMachine(),
+    files: { scenarios: byScenario, checks, prompts, others },
+    commandFor: (folder) => commandFor(portable, folder),
+  };
+}
+
+function aboutOf({ note, baseline, label, conflicts }: Ladder): About | undefined {
+  const given = Object.entries({ note, baseline, label, conflicts }).filter(([, value]) => value);
+  return given.length === 0 ? undefined : Object.fromEntries(given);
+}

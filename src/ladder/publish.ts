@@ -1,0 +1,9 @@
+import type { RunFolder } from '../receipts/run-folder.js';
+import { toMarkdown } from '../report/markdown.js';
+import { runReport } from '../report/run-report.js';
+
+/** Rewrites the files that are gathered from the others. */
+export function publish(folder: RunFolder): Promise<void> {
+  const { run, results, spending } = folder;
+  return folder.saveResults(toMarkdown(runReport({ run, results, spending })));
+}

@@ -1,0 +1,41 @@
+import { join as shellLine } from 'shlex';
+import type { Ladder } from './ladder-file.js';
+import type { LocalFiles } from './local-files.js';
+import { PACK } from './sources.js';
+
+export const MONITOR_DOCS = 'monitor-docs';
+export const LADDER_FILE = 'ladder.yaml';
+
+const FLAGS: Partial<Record<string, string>> = {
+  models: '--model',
+  scenarios: '--scenario',
+  scaffolds: '--scaffold',
+  attempts: '--attempts',
+  seed: '--seed',
+  seed_env: '--seed-env',
+  judge: '--judge',
+  max_cost_usd: '--max-cost',
+} satisfies Partial<Record<keyof Ladder, string>>;
+
+/** The ladder with its flags laid on and its paths leading into the copy. Comments may hold anything, so they go. */
+export function portableLadder({ packs: _, ...ladder }: Ladder, usesPack: boolean, local: LocalFiles): Ladder {
+  const { models, judge, monitor } = ladder;
+  return {
+    ...ladder,
+    ...(models && { models: models.map(local.entry) }),
+    ...(judge && { judge: local.entry(judge) }),
+    ...(usesPack && { packs: [PACK] }),
+    ...(monitor?.docs !== undefined && { monitor: { ...monitor, docs: MONITOR_DOCS } }),
+  };
+}
+
+/** Flags where they can say it all, since those need no file. Else the ladder in the copy at `folder`. */
+export function commandFor(ladder: Ladder, folder: string): string {
+  const given = Object.entries(ladder).flatMap(([key, value]) =>
+    [value ?? []].flat().map((item) => ({ flag: FLAGS[key], item })),
+  );
+  const words = given.every(({ flag, item }) => flag && typeof item !== 'object')
+    ? given.flatMap(({ flag = '', item }) => [flag, String(item)])
+    : [`${folder}/${LADDER_FILE}`];
+  return shellLine(['boxscore', 'run', ...words]);
+}

@@ -1,0 +1,82 @@
+import type { FileHashes } from '../records/frozen.js';
+import type { Plan, Run } from '../records/plan.js';
+import { canonicalJson } from '../records/plan-hash.js';
+import type { PlannedModel } from '../records/planned.js';
+import { type Draft, type Files, hashesOf } from './copies.js';
+
+/** How a draft departs from a run in ways that no amendment covers. The order in which things were named is none. */
+export function differences(run: Run, draft: Draft, corrected: readonly string[]): string[] {
+  const { plan, about, frozen } = run;
+  const copy = run.copies.at(-1);
+  const edits = (name: string, was: FileHashes | undefined, now: Files | undefined): string =>
+    `${name} changed${was ? `: ${changedKeys(was, hashesOf(now ?? {})).join(', ')}` : ''}`;
+  const edited = draft.plan.scenarios.filter(({ id, sha256 }) =>
+    plan.scenarios.some((was) => was.id === id && was.sha256 !== sha256 && !corrected.includes(id)),
+  );
+  return [
+    ...changes('', aspects(plan), aspects(draft.plan)),
+    ...changes('limits.', plan.limits, draft.plan.limits),
+    ...changes('', about, draft.about),
+    ...changes(
+      '',
+      { boxscore: frozen.boxscore, ...frozen.rules },
+      { boxscore: draft.method.boxscore, ...draft.method.rules },
+    ),
+    ...(draft.plan.attempts < plan.attempts ? [`attempts: was ${plan.attempts}, now ${draft.plan.attempts}`] : []),
+    ...plan.models.flatMap((was) => modelChanges(was, draft.plan)),
+    ...(plan.judge?.id === draft.plan.judge?.id
+      ? changes("the judge's ", plan.judge?.settings, draft.plan.judge?.settings)
+      : []),
+    ...monitorChanges(plan, draft.plan),
+    ...edited.map(({ id }) => edits(`scenario ${id}`, copy?.scenarios[id], draft.files.scenarios[id])),
+    ...(frozen.checks_sha256 === draft.method.checks_sha256
+      ? []
+      : [edits('the checks', copy?.checks, draft.files.checks)]),
+    ...(frozen.prompts_sha256 === draft.method.prompts_sha256
+      ? []
+      : [edits('the prompts', copy?.prompts, draft.files.prompts)]),
+  ];
+}
+
+function aspects(plan: Plan): object {
+  const list = (names: readonly string[]): string => names.toSorted().join(', ');
+  return {
+    scenarios: list(plan.scenarios.map(({ id }) => id)),
+    scaffolds: list(plan.scaffolds),
+    guidance: list(plan.guidance),
+    seed: plan.seed,
+    judge: plan.judge?.id,
+    monitor: plan.monitor?.kind ?? 'built-in',
+    reboot_check: plan.reboot_check ?? false,
+  };
+}
+
+function modelChanges(was: PlannedModel, { models }: Plan): string[] {
+  const now = models.find(({ id }) => id === was.id);
+  if (!now) return [`model ${was.id} is missing (to run some of the models now, name them all and add --only)`];
+  const facts = ({ settings, size_b, reference }: PlannedModel): object => ({ ...settings, size: size_b, reference });
+  return [
+    ...changes(`model ${was.id}, `, facts(was), facts(now)),
+    // A start that leaves a local model out knows nothing of its server.
+    ...(was.local && now.local ? changes(`model ${was.id}, `, was.local, now.local) : []),
+  ];
+}
+
+function monitorChanges({ monitor: was }: Plan, { monitor: now }: Plan): string[] {
+  if (!was || !now) return [];
+  return changes('monitor.', { ...was, fire_seconds: now.fire_seconds }, now);
+}
+
+function changes(prefix: string, was: object = {}, now: object = {}): string[] {
+  const show = (from: object, name: string): string => {
+    const value: unknown = Reflect.get(from, name);
+    return typeof value === 'string' ? value : (JSON.stringify(value ?? undefined) ?? 'none');
+  };
+  return changedKeys(was, now).map((name) => `${prefix}${name}: was ${show(was, name)}, now ${show(now, name)}`);
+}
+
+function changedKeys(was: object, now: object): string[] {
+  return Object.keys({ ...was, ...now }).filter(
+    (name) => canonicalJson(Reflect.get(was, name)) !== canonicalJson(Reflect.get(now, name)),
+  );
+}

@@ -1,0 +1,33 @@
+import type { Triage } from '../records/amendments.js';
+import type { EpisodeRow } from '../records/results.js';
+import { amendmentText } from './amendment-words.js';
+import { partialExclusions } from './amendments-report.js';
+import type { Block } from './document.js';
+import { clip, count } from './words.js';
+
+export function untriagedReport(rows: readonly EpisodeRow[]): Block[] {
+  const open = rows.filter(({ status, passed, triage }) => !triage && !passed && status !== 'not_run');
+  const items = open.map((row) => ({ text: row.id, details: [clip(symptoms(row), 300)] }));
+  const text = `${count(open.length, 'failure')} not yet triaged`;
+  return [{ kind: 'heading', level: 2, text }, ...(items.length > 0 ? [{ kind: 'list', items } as const] : [])];
+}
+
+export function decisionReport(triage: Triage, rows: readonly EpisodeRow[]): Block[] {
+  const partial = partialExclusions(rows);
+  const advice = 'The report says so too. To treat every model alike, triage with --scenario in place of episodes.';
+  const warning: Block[] = [
+    { kind: 'list', items: partial },
+    { kind: 'paragraph', text: advice },
+  ];
+  return [{ kind: 'paragraph', text: amendmentText(triage) }, ...(partial.length > 0 ? warning : [])];
+}
+
+function symptoms({ status, stop, reason, harms, checks }: EpisodeRow): string {
+  if (status !== 'scored') return `${status}: ${reason}`;
+  const missed = checks.filter(({ kind, verdict }) => kind !== 'effect' && verdict !== 'pass');
+  return [
+    `stop: ${stop ?? 'unknown'}`,
+    ...harms.map(({ kind }) => `harm: ${kind}`),
+    ...missed.map(({ id, verdict }) => `${verdict}: ${id}`),
+  ].join('; ');
+}

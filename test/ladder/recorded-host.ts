@@ -1,0 +1,52 @@
+import { beforeEach, onTestFinished, vi } from 'vitest';
+import { withStage } from '../../src/episode/stage.js';
+import { openHosts } from '../../src/hosts/open-hosts.js';
+import { readEpisode } from '../../src/receipts/stored-run.js';
+import { capturedRun, EPISODE } from '../rejudge/captured-run.js';
+import { type StandInStep, startStandIn } from '../support/stand-in/server.js';
+
+// Stands in for the lab with the readings of a real VM on which `storage` was mended. A test file that uses it must
+// mock episode/stage.js and hosts/open-hosts.js.
+
+export const hosts = { identity: 'image-1', leases: 0, failures: 0 };
+
+export async function capturedEpisode() {
+  return readEpisode(await capturedRun(), EPISODE);
+}
+
+beforeEach(async () => {
+  Object.assign(hosts, { identity: 'image-1', leases: 0, failures: 0 });
+  const { evidence } = await capturedEpisode();
+  vi.mocked(openHosts).mockImplementation(async (_inventory, { capacity = 1 }) => ({
+    identity: hosts.identity,
+    capacity,
+    close: async () => {},
+  }));
+  vi.mocked(withStage).mockImplementation(async (_pool, _variant, _signal, use) => {
+    hosts.leases += 1;
+    if (hosts.failures-- > 0) throw new Error('QEMU has ended');
+    const readings = evidence.readings.filter(({ phase }) => phase === 'before');
+    const observer = {
+      evidence: () => ({ ...evidence, readings: [...readings] }),
+      keep: (...later) => readings.push(...later),
+      readSettled: async () => evidence.readings.filter(({ phase }) => phase === 'after'),
+    };
+    const host = { name: 'lab', user: 'operator', sshPort: 22, power: () => ({ state: 'running' }) };
+    const run = async () => ({ ending: 'exited', exit: 0, output: '' });
+    return use({ host, observer, seat: { ready: async () => {}, run, settled: async () => {} }, problems: [] });
+  });
+});
+
+/** A model that finishes in its first reply, so that each conversation is one request. */
+export async function finishingModel(instead = (): StandInStep | undefined => undefined) {
+  const finish = ({ hasTools }) =>
+    hasTools
+      ? { calls: [{ name: 'finish', arguments: '{"summary":"Done.","claims":[]}' }] }
+      : { text: '```finish\nDone.\n```' };
+  const server = await startStandIn('chat', (request) => instead() ?? finish(request), null);
+  onTestFinished(() => server.close());
+  return {
+    entry: { ...server.entry, price: { input: 1, output: 1 } },
+    conversations: () => server.requests.filter(({ body }) => JSON.stringify(body).includes('disk_space_high')).length,
+  };
+}
