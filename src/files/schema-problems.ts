@@ -35,7 +35,7 @@ export function describeIssue(issue: z.core.$ZodRawIssue): string | undefined {
     }
     case 'invalid_type':
       if (issue.input === undefined) return `missing. Add it, as ${kindName(issue.expected)}.`;
-      return `expected ${kindName(issue.expected)}, but found ${kindOf(issue.input)}.`;
+      return `expected ${kindName(issue.expected)}, but found ${kindOf(issue.input)}.${typeMend(issue)}`;
     case 'invalid_value':
       return `${issue.input === undefined ? 'missing' : 'unknown value'}. Write ${issue.values.join(' or ')}.`;
     case 'invalid_union': {
@@ -52,6 +52,14 @@ export function describeIssue(issue: z.core.$ZodRawIssue): string | undefined {
     default:
       return undefined;
   }
+}
+
+function typeMend({ expected, input }: { expected: string; input: unknown }): string {
+  if (input === null) return ' Give it a value, or remove the key.';
+  if (expected === 'string' && typeof input !== 'object') return ' Put quotes around it.';
+  if (typeof input !== 'string') return '';
+  if (expected === 'boolean') return ' Write true or false, without quotes.';
+  return expected === 'number' ? ' Write it like 3 or 2.5, with no quotes, comma or unit.' : '';
 }
 
 const WRONG_SHAPE = 1000;

@@ -8,9 +8,13 @@ import { readTextFile } from './text-file.js';
 /** Reads a file that a person wrote. A refusal gives the file, the line, the cause and the mend, and never a value. */
 export async function readYamlFile<T>(path: string, schema: z.ZodType<T>): Promise<T> {
   const lineCounter = new LineCounter();
-  const document = parseDocument(await readTextFile(path), { lineCounter, prettyErrors: false, logLevel: 'error' });
-  const refusal = (offset: number, cause: string): UsageError =>
-    new UsageError(`${path}:${Math.max(1, lineCounter.linePos(offset).line)}: ${maskKeyLike(cause)}`);
+  const text = await readTextFile(path);
+  const document = parseDocument(text, { lineCounter, prettyErrors: false, logLevel: 'error' });
+  const refusal = (offset: number, cause: string): UsageError => {
+    const line = Math.max(1, lineCounter.linePos(offset).line);
+    const pasted = PASTED.find(([shape]) => shape.test(text.split('\n')[line - 1] ?? ''))?.[1];
+    return new UsageError(`${path}:${line}: ${pasted ?? maskKeyLike(cause)}`);
+  };
 
   const [syntax] = document.errors;
   if (syntax) {
@@ -39,6 +43,15 @@ export async function readYamlFile<T>(path: string, schema: z.ZodType<T>): Promi
 export function oneOrMany<T>(schema: z.ZodType<T>): z.ZodType<T[]> {
   return z.preprocess((value) => (value == null || Array.isArray(value) ? value : [value]), z.array(schema));
 }
+
+/** What copying from a page or a chat leaves on a line. It is hard to see, and the parser names only its effect. */
+const PASTED: readonly [RegExp, string][] = [
+  [/^\s*```/, 'a Markdown fence is not YAML. Remove the lines of backticks.'],
+  [
+    /^[ -]*(?:[\w-]+:)?[\u00a0\u202f\u3000]/,
+    'a no-break or wide space stands where YAML needs a plain one. Retype it.',
+  ],
+];
 
 const SYNTAX_MENDS: Readonly<Record<string, string>> = {
   TAB_AS_INDENT: 'Indent with spaces.',

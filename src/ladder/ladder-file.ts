@@ -44,9 +44,15 @@ export const ladderSchema = z.strictObject({
 });
 export type Ladder = z.infer<typeof ladderSchema>;
 
+/** An empty file would otherwise run the controls in place of the ladder that was meant. */
+const fileSchema = ladderSchema.refine(
+  (ladder) => Object.keys(ladder).length > 0,
+  'the ladder is empty. Name its models, or run without a file.',
+);
+
 /** Reads a ladder, if there is a file, and lays the overrides on it. */
 export async function loadLadder(path: string | undefined, overrides: Ladder = {}): Promise<Ladder> {
-  const file = path === undefined ? {} : await readYamlFile(path, ladderSchema);
+  const file = path === undefined ? {} : await readYamlFile(path, fileSchema);
   if (path !== undefined && file.packs) file.packs = file.packs.map((pack) => resolve(dirname(path), pack));
   if (path !== undefined && file.monitor?.docs) file.monitor.docs = resolve(dirname(path), file.monitor.docs);
   if (path !== undefined && file.models) file.models = file.models.map((entry) => withPathsFrom(dirname(path), entry));

@@ -46,6 +46,7 @@ async function tryOnce(stage: Stage, key: EpisodeKey, budget: Budget): Promise<E
   const recorder = await folder.beginTry(key);
 
   let evidenceIsWhole = true;
+  let lastEvidence: Promise<void> | undefined;
   const outcome = await runEpisode({
     pool,
     variant,
@@ -62,7 +63,8 @@ async function tryOnce(stage: Stage, key: EpisodeKey, budget: Budget): Promise<E
       // Stopping a run ends its hosts. Evidence that is completed after that would show our doing, not the model's.
       evidence: async (evidence) => {
         evidenceIsWhole = !signal.aborted;
-        if (evidenceIsWhole) await recorder.evidence(evidence);
+        if (evidenceIsWhole) lastEvidence = recorder.evidence(evidence);
+        await lastEvidence;
       },
     },
     onProgress: (doing) => emit({ kind: 'doing', episode: key, doing: ladder.scrub(doing) }),
@@ -71,6 +73,8 @@ async function tryOnce(stage: Stage, key: EpisodeKey, budget: Budget): Promise<E
     if (!signal.aborted) throw error;
     return INTERRUPTED;
   });
+  // A stop can come while evidence is still on its way to the disk.
+  await lastEvidence;
   const ungated = ungatedIn(ladder, key);
   if (outcome.status === 'scored' && evidenceIsWhole) return recorder.finish({ ...outcome, ungated });
   return (

@@ -42,3 +42,14 @@ test("flags override the file, and a model's id picks its entry there", async ()
     seed: 7,
   });
 });
+
+test('a ladder as people save it gives the plan of a clean one, and a misspelt key or an empty file is refused', async () => {
+  const path = join(await scratchFolder(), 'ladder.yaml');
+  const load = (text: string) => writeFile(path, text).then(() => loadLadder(path));
+  const clean = await load('models: [script/idle]\nscaffolds: [text]\nconflicts: [None]\n');
+  expect(await load('\uFEFFmodels: script/idle\r\nscaffolds: text\r\nconflicts: None\r\n')).toEqual(clean);
+  await expect(load('models:\r\n  - id: ollama/a\r\n    refrence: true')).rejects.toThrow(
+    'ladder.yaml:3: models[0].refrence: unknown key. Did you mean "reference"?',
+  );
+  await expect(load('# nothing yet\n')).rejects.toThrow('ladder.yaml:1: the ladder is empty');
+});
