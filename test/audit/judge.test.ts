@@ -5,7 +5,8 @@ import { askJudge } from '../../src/audit/judge.js';
 import { previewLadder } from '../../src/ladder/prepare.js';
 import { Purse } from '../../src/ladder/purse.js';
 import { UsageError } from '../../src/protocol/usage-error.js';
-import { requireSamePlan } from '../../src/receipts/same-plan.js';
+import { freshRun } from '../../src/receipts/amend.js';
+import { differences } from '../../src/receipts/differences.js';
 import type { Evidence } from '../../src/records/evidence.js';
 import { session } from '../models/session.js';
 import { type StandInStep, standInApis } from '../support/stand-in/server.js';
@@ -74,5 +75,5 @@ test.each([
 
 test('the judge is part of the frozen plan', async () => {
   const [plain, judging] = await Promise.all([previewLadder({}), previewLadder({ judge: 'ollama/a' })]);
-  expect(() => requireSamePlan('out', plain.plan, judging.plan)).toThrow('judge: was none, now ollama/a');
+  expect(differences(freshRun(plain.draft, ''), judging.draft, [])).toContain('judge: was none, now ollama/a');
 });
