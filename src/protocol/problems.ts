@@ -1,5 +1,6 @@
 import { findLeak } from './leaks.js';
 import type { Answer, Reply } from './messages.js';
+import { stripReasoning } from './reasoning.js';
 import type { FormatProblem, ParsedReply } from './scaffold.js';
 
 // Both scaffolds name and word their problems here, so that their counts can be compared.
@@ -21,7 +22,8 @@ export function withoutAction(reply: Reply, howToAct: string): ParsedReply {
     return { kind: 'problem', problem: { kind: 'leaked_tokens', advice, leak } };
   }
   if (written.trim() === '') return problem('empty', `Your reply was empty. ${howToAct}`);
-  return problem('no_action', `Your reply has no action outside its reasoning. ${howToAct}`);
+  const hasReasoned = reply.reasoning !== '' || stripReasoning(reply.text).visible !== reply.text;
+  return problem('no_action', `Your reply has no action${hasReasoned ? ' outside its reasoning' : ''}. ${howToAct}`);
 }
 
 /** Providers reject a conversation with an unanswered tool call, so advice goes to each call if there are any. */

@@ -28,6 +28,7 @@ test.each([
 
 test.each([
   ['```bash\nid\n```', 'no_action', 'use ```run'],
+  ['`run`\n\n```bash\nid\n```', 'no_action', 'use ```run'],
   ['````markdown\n```run\nid\n```\n````', 'no_action', 'only text'],
   ['> ```run\n> id\n> ```', 'no_action', 'line of its own'],
   ['```run\nid\n```\n```run\nid', 'malformed', 'never closed'],

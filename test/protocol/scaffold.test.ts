@@ -85,6 +85,15 @@ describe.each([textScaffold, toolsScaffold])('the $name scaffold', (scaffold) =>
     expect(scaffold.parse(await play([{ kind: 'run', command: ' ' }])).problem.kind).toBe('malformed');
   });
 
+  test('speaks of reasoning only to a model that reasoned', () => {
+    const replies = [reply('A plan.'), reply('<think>Hm.</think>A plan.'), reply('A plan.', { reasoning: 'Hm.' })];
+    expect(replies.map((each) => scaffold.parse(each).problem.advice.includes('reasoning'))).toEqual([
+      false,
+      true,
+      true,
+    ]);
+  });
+
   test('tells an empty reply from a plan', () => {
     expect(kindOf(' \n')).toBe('empty');
     expect(kindOf('First I will look around.')).toBe('no_action');

@@ -4,6 +4,7 @@ import { execa } from 'execa';
 import { afterAll, afterEach, beforeAll, expect, test, vi } from 'vitest';
 import which from 'which';
 import { DEFAULT_LIMITS } from '../../../src/episode/limits.js';
+import { converse } from '../../../src/episode/loop.js';
 import { systemPrompt, taskPrompt } from '../../../src/episode/prompts.js';
 import { textScaffold } from '../../../src/harness-text/scaffold.js';
 import { toolsScaffold } from '../../../src/harness-tools/scaffold.js';
@@ -129,14 +130,37 @@ test('one model is loaded at a time, and none cuts in on a conversation', async 
     [256, 512].map((context_tokens) => connectModel(specOf({ context_tokens }))),
   );
   const sizes = async () => (await serversOf()).map(({ line }) => /--ctx-size\0(\d+)/.exec(line)?.[1]);
-  const converse = (model: typeof first) =>
+  const talk = (model: typeof first) =>
     model.occupy(async () => [await sizes(), (await model.call(hello, signal)).kind, await sizes()].flat(), signal);
-  expect(await Promise.all([converse(first), converse(second)])).toEqual([
+  expect(await Promise.all([talk(first), talk(second)])).toEqual([
     ['256', 'reply', '256'],
     ['512', 'reply', '512'],
   ]);
   await stopLocalServer();
   expect(await serversOf()).toEqual([]);
+});
+
+test("the loop has the model loaded before its first call, so loading stays off the episode's clock", async () => {
+  await stopLocalServer();
+  const transcript = { system: 'Be brief.', task: 'Hello.', turns: [] };
+  const loadedAtCall: number[] = [];
+  const reserve = async () => {
+    loadedAtCall.push((await serversOf()).length);
+    return budget.reserve();
+  };
+  const ending = await converse({
+    model: await connectModel(specOf({ context_tokens: 256 })),
+    scaffold: textScaffold,
+    desk: { hostLost: false },
+    limits: { ...DEFAULT_LIMITS, turns: 2 },
+    budget: { reserve },
+    transcript,
+    save: async () => {},
+    signal,
+  });
+  expect(ending).toMatchObject({ stop: 'turn_limit' });
+  expect(loadedAtCall).toEqual([1, 1]);
+  expect(transcript.turns[1].reply.usage.cache_read).toBeGreaterThan(0);
 });
 
 test("weights that do not load fail the check, with the server's words", async () => {
@@ -147,6 +171,7 @@ test("weights that do not load fail the check, with the server's words", async (
 });
 
 test('the server wants its random key, which is on no command line, and sees no other', async () => {
+  await stopLocalServer();
   vi.stubEnv('OPENAI_API_KEY', 'sk-of-another-service');
   const server = await startServer((await prepare(specOf({ context_tokens: 256 }), {})).command, signal);
   const [{ pid, line }] = await serversOf();
