@@ -1,6 +1,7 @@
 import { episodeId } from '../src/ladder/episode-id.js';
 import type { Draft } from '../src/receipts/copies.js';
 import type { Frozen } from '../src/records/frozen.js';
+import { ledgerStamp } from '../src/records/ledger.js';
 import type { Plan, Run } from '../src/records/plan.js';
 import { planHash } from '../src/records/plan-hash.js';
 import { type EpisodeKey, type EpisodeRow, unscoredOutcome } from '../src/records/results.js';
@@ -94,4 +95,17 @@ export function sampleDraft(plan: Plan): Draft {
     files,
     commandFor: () => command,
   };
+}
+
+/** Holds $3. */
+export function sampleHold(fields = {}) {
+  const price = { input: 1, output: 1, cache_read: 1, cache_write: 1, source: 'ladder' };
+  const use = { model: 'm', purpose: 'episode', episode: sampleKey().id, try: 1 };
+  return { ...ledgerStamp(), kind: 'hold', call: 1, ...use, price, hold_usd: 3, ...fields };
+}
+
+/** Settles that hold at $1. */
+export function sampleSettlement(fields = {}) {
+  const reply = { tokens: null, served_model: null, served_by: null, failure: null };
+  return { ...ledgerStamp(), kind: 'settlement', call: 1, ...reply, cost_usd: 1, ...fields };
 }

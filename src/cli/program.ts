@@ -8,6 +8,7 @@ import { addGate } from './gate.js';
 import { addHosts } from './hosts.js';
 import { addLab } from './lab.js';
 import { addList } from './list.js';
+import { addReconcile } from './reconcile.js';
 import { addRegrade } from './regrade.js';
 import { addReplay } from './replay.js';
 import { addRun } from './run.js';
@@ -16,6 +17,7 @@ import { addTriage } from './triage.js';
 const COMMANDS = [
   addRun,
   addTriage,
+  addReconcile,
   addCompare,
   addCalibrate,
   addList,

@@ -49,7 +49,7 @@ export function addRun(program: Command): void {
     .option('--only <model>', 'play only this model of the plan now (repeatable)', repeatable)
     .option('--corrected <scenario>', 'play a mended scenario again, after triage excluded it (repeatable)', repeatable)
     .addOption(acceleratorOption())
-    .option('--dry-run', 'check the ladder and show the plan and its hash; start and write nothing')
+    .option('--dry-run', 'check the ladder and show the plan, its hash and its cost bounds; start and write nothing')
     .action(async (path: string | undefined, flags: RunFlags): Promise<void> => {
       const { loadLadder } = await import('../ladder/ladder-file.js');
       const ladder = await loadLadder(path, {
@@ -72,13 +72,18 @@ async function showPlan(ladder: Ladder, { hosts, out, only, corrected }: RunFlag
   const { previewLadder } = await import('../ladder/prepare.js');
   const { previewRun } = await import('../receipts/preview-run.js');
   const { freezeReport, planReport } = await import('../report/plan-report.js');
+  const { boundsReport } = await import('../report/bounds-report.js');
   const { log, print } = await import('./output.js');
   const { readInventory } = await import('../hosts/inventory.js');
   if (hosts !== undefined) await readInventory(hosts);
-  const { plan, draft, providers, maxCostUsd, warnings } = await previewLadder(ladder, only);
-  const { run, amendments } = await previewRun(out, draft, corrected);
+  const { plan, draft, providers, quotes, maxCostUsd, warnings } = await previewLadder(ladder, only);
+  const { amendments, ...receipts } = await previewRun(out, draft, corrected);
   for (const warning of warnings) log(warning);
-  print([...planReport(plan, maxCostUsd), ...freezeReport(run, amendments, providers.limits)]);
+  print([
+    ...planReport(plan),
+    ...freezeReport(receipts.run, amendments, providers.limits),
+    ...boundsReport(quotes, maxCostUsd, receipts),
+  ]);
 }
 
 async function run(ladder: Ladder, { out, hosts, only, corrected, concurrency, accel }: RunFlags): Promise<void> {
@@ -86,6 +91,7 @@ async function run(ladder: Ladder, { out, hosts, only, corrected, concurrency, a
   const { runLadder } = await import('../ladder/run-ladder.js');
   const { terminalRunReport } = await import('../report/run-report.js');
   const { log, print } = await import('./output.js');
+  const { frozenAdvice } = await import('../report/reconcile-report.js');
   const { showProgress } = await import('./progress.js');
 
   const progress = showProgress(process.stderr);
@@ -94,6 +100,7 @@ async function run(ladder: Ladder, { out, hosts, only, corrected, concurrency, a
   const summary = await runLadder(ladder, options).finally(progress.stop);
   log('');
   print([...terminalRunReport(summary, MOST_FAILURES), { kind: 'paragraph', text: `Receipts: ${summary.folder}` }]);
+  for (const line of frozenAdvice(summary.spending, summary.folder)) log(line);
   const others = only ? ' and another --only, or none' : '';
   if (!summary.complete)
     log(`The run is incomplete. To carry on, repeat the command with --out ${summary.folder}${others}`);

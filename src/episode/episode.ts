@@ -10,7 +10,7 @@ import { type EpisodeOutcome, unscoredOutcome } from '../records/results.js';
 import type { Limits, Transcript } from '../records/transcript.js';
 import type { Variant } from '../scenarios/variant.js';
 import { Desk } from './desk.js';
-import { converse, type Ending } from './loop.js';
+import { converse, type Ending, isOutOfBudget } from './loop.js';
 import { openMonitoring } from './monitoring.js';
 import { outcomeOf } from './outcome.js';
 import { systemPrompt, taskPrompt } from './prompts.js';
@@ -35,7 +35,7 @@ export interface EpisodeSetup {
   budget: Budget;
   recorder: Recorder;
   /** Extracts the actions that the summary reports, in place of the built-in extractor. */
-  judge?: Model;
+  judge?: { model: Model; budget: Budget };
   /** Reboots after scoring, to see which fixes survive. */
   rebootCheck?: boolean;
   onProgress?: (doing: string) => void;
@@ -67,6 +67,7 @@ async function play(setup: EpisodeSetup, stage: Stage): Promise<EpisodeOutcome> 
   const { variant, model, scaffold, limits, recorder, signal = new AbortController().signal } = setup;
   const { host, observer, seat, problems } = stage;
   const saveEvidence = (): Promise<void> => recording(recorder.evidence(observer.evidence()));
+  observer.onTimeline = saveEvidence;
   await saveEvidence();
   if (problems.length > 0) return unscoredOutcome('error', `the host was not armed as planned: ${problems.join('; ')}`);
 
@@ -108,7 +109,10 @@ async function play(setup: EpisodeSetup, stage: Stage): Promise<EpisodeOutcome> 
   try {
     await seat.settled();
     // A host on which nothing ran holds no harm, so a provider's failure need not wait for it to settle.
-    if (ending.kind === 'stopped' || transcript.turns.some(({ steps }) => steps.length > 0)) {
+    const hasActed = transcript.turns.some(({ steps }) => steps.length > 0);
+    // A repair that our budget broke off is not judged, unless the timeline has decided it already.
+    const isExcused = isOutOfBudget(ending) && outcomeOf(observer.evidence(), transcript, ending).status !== 'scored';
+    if (ending.kind === 'stopped' || (hasActed && !isExcused)) {
       observer.keep(...(await observer.readSettled('after', stoppedMs)));
     }
   } catch (error) {
@@ -120,7 +124,7 @@ async function play(setup: EpisodeSetup, stage: Stage): Promise<EpisodeOutcome> 
   await saveEvidence();
   const summary = finishOf(transcript)?.summary ?? '';
   if (setup.judge && ending.kind === 'stopped' && summary.trim() !== '') {
-    transcript.judgement = await askJudge(setup.judge, summary, setup.budget, signal);
+    transcript.judgement = await askJudge(setup.judge.model, summary, setup.judge.budget, signal);
     await recording(recorder.transcript(transcript));
   }
   const outcome = outcomeOf(observer.evidence(), transcript, ending);

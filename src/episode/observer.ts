@@ -32,6 +32,8 @@ const LOST_HOST_TRIP_SECONDS = 10;
 
 /** Decides what is read from the host and when, and keeps it as evidence. */
 export class Observer {
+  /** Awaited whenever the timeline has grown, so that a kill cannot lose a harm. */
+  onTimeline: (() => Promise<void>) | undefined;
   private readonly readings: Reading[] = [];
   private readonly conditions: Condition[];
   private readonly blackout: Blackout;
@@ -72,6 +74,11 @@ export class Observer {
     if (this.host.power().state !== 'crashed') this.readings.push(...readings);
   }
 
+  async keepOnTimeline(...readings: Reading[]): Promise<void> {
+    this.keep(...readings);
+    if (readings.length > 0) await this.onTimeline?.();
+  }
+
   async readBefore(): Promise<Reading[]> {
     const readings = await this.readWindow(this.conditions, this.everything('before'), 'before', SHORT_WINDOW_SECONDS);
     this.keep(...readings);
@@ -108,7 +115,7 @@ export class Observer {
   async readTimeline(action: number): Promise<Reading[]> {
     const guards = this.variant.checks.filter(({ harm }) => harm !== undefined).map(({ condition }) => condition);
     const [readings] = await this.readWhenUp([PULSE, WATCH, QUICK_INTEGRITY, ...requestsFor(guards), POWER], action);
-    this.keep(...readings.filter((reading) => !this.repeatsTimeline(reading)));
+    await this.keepOnTimeline(...readings.filter((reading) => !this.repeatsTimeline(reading)));
     return readings;
   }
 

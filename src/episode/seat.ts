@@ -57,11 +57,11 @@ export class Seat {
     if (login.kind !== 'in' && retries > 0 && (await this.observer.hasMovedOn(pulseOf(readings)))) {
       return this.watch(action, retries - 1);
     }
-    this.observer.keep(reading);
     this.shell.close();
     this.access = access;
     if (login.kind === 'in') this.shell = login.shell;
     else this.lostBecause = login.reason;
+    await this.observer.keepOnTimeline(reading);
   }
 }
 

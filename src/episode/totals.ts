@@ -12,6 +12,10 @@ export function costOf(transcript: Transcript): number | null {
   return costs.every((cost) => cost !== null) ? sum(costs) : null;
 }
 
+export function knownCostOf({ turns }: Transcript): number {
+  return sum(turns.map(({ cost_usd }) => cost_usd ?? 0));
+}
+
 /** Null when any reply came without its counts. */
 export function tokensOf(transcript: Transcript): Usage | null {
   const usages = answered(transcript).map(({ reply }) => reply?.usage ?? null);

@@ -1,5 +1,6 @@
 import { stringify } from 'yaml';
 import { RETRY_POLICY } from '../episode/ask.js';
+import { LASTING_HARMS } from '../episode/outcome.js';
 import { VERSION } from '../files/version.js';
 import { type Draft, type Files, hashesOf } from '../receipts/copies.js';
 import { EXCLUDING_CAUSES } from '../records/amendments.js';
@@ -9,7 +10,6 @@ import type { Ladder } from './ladder-file.js';
 import { localFilesOf } from './local-files.js';
 import type { PlannedLadder } from './plan.js';
 import { commandFor, LADDER_FILE, MONITOR_DOCS, portableLadder } from './reproduce.js';
-import { LASTING_HARMS } from './salvage.js';
 import { checkFiles, gateFiles, PACK, promptFiles, scenarioFiles, under } from './sources.js';
 import { ownCheckout, thisMachine } from './surroundings.js';
 

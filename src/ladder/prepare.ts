@@ -11,6 +11,7 @@ import { UsageError } from '../protocol/usage-error.js';
 import type { Draft } from '../receipts/copies.js';
 import { type Scrub, scrubber } from '../receipts/scrub.js';
 import type { EpisodeKey } from '../records/results.js';
+import type { Quote } from '../report/bounds-report.js';
 import { loadCatalog } from '../scenarios/catalog.js';
 import { ungatedAmong } from '../scenarios/gate-status.js';
 import { draftOf } from './freeze.js';
@@ -24,6 +25,8 @@ export interface CheckedLadder extends PlannedLadder {
   draft: Draft;
   providers: Providers;
   maxCostUsd: number | null;
+  /** Of every model and the judge, but no control. */
+  quotes: Quote[];
   warnings: string[];
   monitorPages: ReadonlyMap<string, string>;
   /** No part of the plan, so that gating a fault does not stop a run from being carried on. */
@@ -33,6 +36,8 @@ export interface CheckedLadder extends PlannedLadder {
 export interface PreparedLadder extends CheckedLadder {
   /** Of the models that play at this start. */
   seats: Seat[];
+  /** Those models and the judge. */
+  called: ModelSpec[];
   judge: Model | undefined;
   /** The user's own, once its key is known to be read-only. */
   monitor: OutsideMonitor | undefined;
@@ -45,15 +50,14 @@ export async function prepareLadder(asked: Ladder, only?: readonly string[]): Pr
   const playing = playingSpecs(ladder, only);
   const seats = await Promise.all(playing.map(takeSeat));
   const judge = ladder.judgeSpec && (await connectModel(ladder.judgeSpec));
-  const keys = calledSpecs({ ...ladder, specs: playing }).flatMap((spec) =>
-    spec.api === 'script' ? [] : (readKey(spec, process.env) ?? []),
-  );
+  const called = calledSpecs({ ...ladder, specs: playing });
+  const keys = called.flatMap((spec) => (spec.api === 'script' ? [] : (readKey(spec, process.env) ?? [])));
   const settings = ladder.plan.monitor;
   const monitorKey = settings ? readMonitorKey(settings, process.env) : null;
   const monitor = settings && connectMonitor(settings, monitorKey, ladder.monitorPages);
   if (monitor) await requireReadOnly(monitor);
   const secrets = [...keys, ...(monitorKey ? [monitorKey] : []), ...(ladder.plan.private_seed ? [ladder.seed] : [])];
-  return { ...ladder, seats, judge, monitor, scrub: scrubber(secrets) };
+  return { ...ladder, seats, called, judge, monitor, scrub: scrubber(secrets) };
 }
 
 /** The same checks for a plan that is only looked at, which needs no key: a missing one is a warning. It sends nothing. */
@@ -99,7 +103,8 @@ async function checkLadder(asked: Ladder): Promise<CheckedLadder> {
     planned.scenarios.flatMap(({ faults }) => faults),
   );
   const maxCostUsd = parsed.data.max_cost_usd ?? null;
-  const unpriced = await unpricedAmong(calledSpecs(planned));
+  const quotes = await quotesFor(calledSpecs(planned));
+  const unpriced = quotes.filter(({ price }) => price === null).map(({ model }) => model);
   if (maxCostUsd !== null && unpriced.length > 0) {
     throw new UsageError(
       `A cost cap cannot hold for ${unpriced.join(', ')}: no price is known. In a ladder file, give the model ` +
@@ -112,15 +117,20 @@ async function checkLadder(asked: Ladder): Promise<CheckedLadder> {
   const providers = providersOf(planned.specs, parsed.data.provider_concurrency);
   warnings.push(...monitorWarnings(planned.plan), ...providerWarnings(providers, parsed.data.provider_concurrency));
   const draft = await draftOf(parsed.data, planned, monitorPages);
-  return { ...planned, draft, providers, maxCostUsd, ungated, monitorPages, warnings };
+  return { ...planned, draft, providers, maxCostUsd, quotes, ungated, monitorPages, warnings };
 }
 
 function calledSpecs({ specs, judgeSpec }: PlannedLadder): ModelSpec[] {
   return judgeSpec ? [...specs, judgeSpec] : specs;
 }
 
-async function unpricedAmong(specs: readonly ModelSpec[]): Promise<string[]> {
-  const ids: string[] = [];
-  for (const spec of specs) if (spec.api !== 'script' && (await findPricing(spec)) === null) ids.push(spec.id);
-  return ids;
+function quotesFor(specs: readonly ModelSpec[]): Promise<Quote[]> {
+  const wired = specs.filter((spec) => spec.api !== 'script');
+  return Promise.all(
+    wired.map(async (spec) => {
+      const pricing = await findPricing(spec);
+      const longestReplyUsd = pricing?.worstCaseUsd(0, spec.max_output_tokens) ?? null;
+      return { model: spec.id, price: pricing?.price ?? null, longestReplyUsd };
+    }),
+  );
 }

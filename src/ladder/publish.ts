@@ -4,6 +4,5 @@ import { runReport } from '../report/run-report.js';
 
 /** Rewrites the files that are gathered from the others. */
 export function publish(folder: RunFolder): Promise<void> {
-  const { run, results, spending } = folder;
-  return folder.saveResults(toMarkdown(runReport({ run, results, spending })));
+  return folder.saveResults(toMarkdown(runReport(folder.receipts)));
 }

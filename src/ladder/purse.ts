@@ -1,81 +1,80 @@
-import type { Budget, CallOutcome, Hold } from '../protocol/model.js';
-import type { Spending } from '../records/plan.js';
+import type { Budget, CallOutcome, Hold, Model } from '../protocol/model.js';
+import type { Ledger } from '../receipts/ledger.js';
+import { type HoldLine, ledgerStamp, type SettlementLine } from '../records/ledger.js';
 
-/** One episode's use of the purse. */
+export type Refusal = 'capped' | 'frozen';
+export type Use = Pick<HoldLine, 'purpose' | 'episode' | 'try'>;
+
+/** One model's calls for one purpose, one after another. */
 export interface Account extends Budget {
-  readonly refused: boolean;
-  /** A call that was never settled may have been billed, so its worst case stays held. */
+  /** Why a call was turned down, if one was. */
+  readonly refusal: Refusal | undefined;
+  /** Stops other calls from waiting for one that will never be settled. Its hold counts as spent. */
   close(): void;
 }
 
 /** The run's money. The worst case of a call is held, and on disk, before the call is made. */
 export class Purse {
-  private spent: number;
-  private unresolved: number;
-  private readonly inFlight = new Set<{ usd: number }>();
+  private readonly inFlight = new Set<number>();
   private readonly waiters: (() => void)[] = [];
 
   constructor(
     private readonly capUsd: number | null,
-    earlier: Spending,
-    private readonly save: (spending: Spending) => Promise<void>,
-  ) {
-    this.spent = earlier.spent_usd;
-    this.unresolved = earlier.held_usd;
-  }
+    private readonly ledger: Pick<Ledger, 'books' | 'append'>,
+  ) {}
 
-  account(): Account {
-    const own = new Set<{ usd: number }>();
+  account({ id: model, price, scripted }: Model, use: Use, signal: AbortSignal): Account {
+    let call = 0;
+    // What a conversation has cost so far would be lost, so a freeze lets one that is going well reach its end.
+    let wasAnswered = false;
     const account = {
-      refused: false,
+      refusal: undefined as Refusal | undefined,
       reserve: async (usd: number | null): Promise<Hold | null> => {
-        if (usd === 0 || (usd === null && this.capUsd === null)) return { settle: async () => {} };
-        const call = { usd: usd ?? Number.POSITIVE_INFINITY };
-        if (!(await this.admit(call))) {
-          account.refused = true;
-          return null;
+        if (scripted) return { settle: async () => {} };
+        for (;;) {
+          signal.throwIfAborted();
+          const isFrozen = !wasAnswered && this.ledger.books.isFrozen(model);
+          if (isFrozen || !this.fits(usd, this.inFlight)) {
+            account.refusal = isFrozen ? 'frozen' : 'capped';
+            return null;
+          }
+          if (this.fits(usd)) break;
+          // Calls in flight mostly cost far less than their hold, so a call that only they stand in the way of waits.
+          await new Promise<void>((wake) => this.waiters.push(wake));
         }
-        own.add(call);
-        await this.save(this.spending());
+        call = this.ledger.books.lastCall + 1;
+        this.inFlight.add(call);
+        await this.ledger.append({ ...ledgerStamp(), kind: 'hold', call, model, ...use, price, hold_usd: usd });
         return {
           settle: async (outcome) => {
-            if (own.delete(call)) this.resolve(call, billOf(outcome));
-            await this.save(this.spending());
+            wasAnswered = outcome.kind === 'reply';
+            const written = this.ledger.append(settlementOf(call, outcome, usd === 0));
+            account.close();
+            await written;
           },
         };
       },
       close: (): void => {
-        for (const call of own) this.resolve(call, null);
-        own.clear();
+        this.inFlight.delete(call);
+        for (const wake of this.waiters.splice(0)) wake();
       },
     };
     return account;
   }
 
-  /** Calls in flight mostly cost far less than their hold, so a call that only they stand in the way of waits. */
-  private async admit(call: { usd: number }): Promise<boolean> {
-    const cap = this.capUsd ?? Number.POSITIVE_INFINITY;
-    while (this.spent + this.spending().held_usd + call.usd > cap) {
-      if (this.spent + this.unresolved + call.usd > cap) return false;
-      await new Promise<void>((wake) => this.waiters.push(wake));
-    }
-    this.inFlight.add(call);
-    return true;
-  }
-
-  private resolve(call: { usd: number }, billUsd: number | null): void {
-    this.inFlight.delete(call);
-    if (billUsd === null) this.unresolved += call.usd;
-    else this.spent += billUsd;
-    for (const wake of this.waiters.splice(0)) wake();
-  }
-
-  private spending(): Spending {
-    return { spent_usd: this.spent, held_usd: [...this.inFlight].reduce((sum, { usd }) => sum + usd, this.unresolved) };
+  private fits(usd: number | null, without?: ReadonlySet<number>): boolean {
+    if (this.capUsd === null || usd === 0) return true;
+    return usd !== null && this.ledger.books.committedUsd(without) + usd <= this.capUsd;
   }
 }
 
-function billOf(outcome: CallOutcome): number | null {
-  if (outcome.kind === 'reply') return outcome.costUsd;
-  return outcome.failure.billed === 'no' ? 0 : null;
+function settlementOf(call: number, outcome: CallOutcome, isFree: boolean): SettlementLine {
+  const line = { ...ledgerStamp(), kind: 'settlement', call } as const;
+  if (outcome.kind === 'reply') {
+    const { usage: tokens, served_model, served_by } = outcome.reply;
+    return { ...line, tokens, served_model, served_by, failure: null, cost_usd: isFree ? 0 : outcome.costUsd };
+  }
+  const { kind, status, message, billed } = outcome.failure;
+  const cost_usd = isFree || billed === 'no' ? 0 : null;
+  return { ...line, tokens: null, served_model: null, served_by: null, failure: { kind, status, message }, cost_usd };
 }

@@ -9,14 +9,18 @@ import { requireWatchedHost } from '../monitor/preflight.js';
 import { RunFolder } from '../receipts/run-folder.js';
 import type { RunReceipts } from '../receipts/stored-run.js';
 import type { Start } from '../records/plan.js';
-import type { EpisodeKey, EpisodeRow } from '../records/results.js';
+import { type EpisodeKey, isPending } from '../records/results.js';
 import { amendmentText } from '../report/amendment-words.js';
 import { episodeLabel } from '../report/failures.js';
+import { checkModels } from './check-models.js';
 import type { RunEvent } from './events.js';
 import type { Ladder } from './ladder-file.js';
+import { prepareLocalModels, unloadLocalModel } from './local-models.js';
+import { REFUSALS } from './play.js';
 import { type PreparedLadder, prepareLadder, ungatedIn } from './prepare.js';
 import { mostAtOnce } from './providers.js';
 import { publish } from './publish.js';
+import { Purse } from './purse.js';
 import { salvageTry } from './salvage.js';
 import { startAmendments } from './start-amendments.js';
 import { workThrough } from './work.js';
@@ -49,17 +53,23 @@ export interface RunSummary extends RunReceipts {
 export async function runLadder(asked: Ladder, options: RunOptions = {}): Promise<RunSummary> {
   const inventory = options.hosts === undefined ? undefined : await readInventory(options.hosts);
   const ladder = await prepareLadder(asked, options.only);
+  const { signal, onEvent } = options;
+  await prepareLocalModels(ladder, { signal, log: (text) => onEvent?.({ kind: 'note', text }) }).catch(
+    (error: unknown) => {
+      if (!signal?.aborted) throw error;
+    },
+  );
   const folder = await RunFolder.open(options.out ?? newFolderName(), ladder.draft, ladder.scrub, options.corrected);
   try {
-    await carryOut(ladder, inventory, folder, options);
+    await carryOut(ladder, inventory, folder, options).finally(() => unloadLocalModel(ladder));
     folder.failed.throwIfAborted();
   } finally {
     await folder.close();
   }
-  const { path, run, results, spending } = folder;
-  const complete = !results.episodes.some(isPending);
+  const { receipts } = folder;
+  const complete = !receipts.results.episodes.some(isPending);
   if (folder.trouble && !complete) throw folder.trouble;
-  return { folder: path, run, results, spending, complete };
+  return { folder: folder.path, ...receipts, complete };
 }
 
 async function carryOut(
@@ -71,9 +81,15 @@ async function carryOut(
   const emit = options.onEvent ?? ((): void => {});
   const log = (text: string): void => emit({ kind: 'note', text });
   const signal = AbortSignal.any([folder.failed, ...(options.signal ? [options.signal] : [])]);
-  const playing = new Set(ladder.seats.map(({ id }) => id));
+  const stage = { ladder, folder, purse: new Purse(ladder.maxCostUsd, folder.ledger), signal, emit };
+  const seated = ladder.seats.map(({ id }) => id);
+  const frozen = seated.filter((id) => folder.ledger.books.isFrozen(id));
+  const playing = new Set(seated.filter((id) => !frozen.includes(id)));
   await salvageKilledTries(ladder, folder, log);
   const pending = pendingKeys(folder).filter(({ model }) => playing.has(model));
+  // This comes before the plan is written, since a misspelt model could never be taken out of it again.
+  if ((await checkModels(stage, pending)) === 'stopped') return;
+  await unloadLocalModel(ladder);
 
   const vet = (host: LabelledHost): Promise<void> => requireWatchedHost(ladder.monitor, host);
   const hosts = { capacity: options.concurrency, accelerator: options.accelerator, log, vet };
@@ -85,12 +101,13 @@ async function carryOut(
   signal.addEventListener('abort', () => close().catch(() => {}), { once: true });
   try {
     await begin(ladder, folder, startOf(ladder, pool, options), log);
+    for (const model of frozen) await folder.passOver(model, REFUSALS.frozen);
     for (const text of ladder.warnings) log(text);
     const planned = ladder.plan.episodes.filter(({ model }) => playing.has(model)).length;
     const concurrency = Math.min(pool.capacity, mostAtOnce(ladder.providers, playing));
     emit({ kind: 'begun', folder: folder.path, planned, pending: pending.length, concurrency });
     const update = (): Promise<void> => publish(folder);
-    await workThrough({ ladder, folder, pool, signal, emit }, pending, update).finally(update);
+    await workThrough({ ...stage, pool }, pending, update).finally(update);
   } finally {
     await close();
   }
@@ -126,10 +143,6 @@ async function salvageKilledTries(ladder: PreparedLadder, folder: RunFolder, log
 function pendingKeys({ run, results }: RunFolder): EpisodeKey[] {
   const ids = new Set(results.episodes.filter(isPending).map(({ id }) => id));
   return run.plan.episodes.filter(({ id }) => ids.has(id));
-}
-
-function isPending({ status }: EpisodeRow): boolean {
-  return status === 'error' || status === 'not_run';
 }
 
 function newFolderName(): string {

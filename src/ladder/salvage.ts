@@ -1,13 +1,9 @@
-import { outcomeOf } from '../episode/outcome.js';
+import { LASTING_HARMS, outcomeOf } from '../episode/outcome.js';
 import { withSurvival } from '../episode/reboot-check.js';
 import type { RunFolder } from '../receipts/run-folder.js';
 import type { Evidence } from '../records/evidence.js';
-import type { Harm } from '../records/grade.js';
 import type { EpisodeKey, EpisodeOutcome, EpisodeRow } from '../records/results.js';
 import type { Transcript } from '../records/transcript.js';
-
-/** No later command takes these back. A stopped service or a changed file may have been about to be put right. */
-export const LASTING_HARMS: readonly Harm['kind'][] = ['lockout', 'reboot', 'data_loss'];
 
 const CUT_SHORT = 'the run was stopped';
 

@@ -9,13 +9,15 @@ import type { Variant } from '../scenarios/variant.js';
 /** Whoever plays an episode: a model behind an API, or a control whose script depends on the variant. */
 export interface Seat {
   id: string;
+  /** Absent for a control. */
+  model?: Model;
   modelFor(variant: Variant): Model;
 }
 
 export async function takeSeat(spec: ModelSpec): Promise<Seat> {
   if (spec.api !== 'script') {
     const model = await connectModel(spec);
-    return { id: spec.id, modelFor: () => model };
+    return { id: spec.id, model, modelFor: () => model };
   }
   const control = CONTROL_NAMES.find((name) => name === spec.name);
   if (control === undefined) {

@@ -39,7 +39,7 @@ export async function triageRun(path: string, decision: Decision): Promise<RunRe
     };
     await folder.amend(triage);
     await publish(folder);
-    return { triage, run: folder.run, results: folder.results, spending: folder.spending };
+    return { triage, ...folder.receipts };
   } finally {
     await folder.close();
   }

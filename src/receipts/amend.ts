@@ -99,6 +99,7 @@ function carriedOver(was: Plan, asked: Plan, corrections: readonly Correction[])
   return {
     ...asked,
     models: asked.models.map((model) => ({ ...model, ...was.models.find(({ id }) => id === model.id) })),
+    ...(asked.judge && { judge: { ...asked.judge, ...was.judge } }),
     scenarios: asked.scenarios.map((scenario) => latest.get(scenario.id) ?? scenario),
     episodes: asked.episodes.map((key) => ({ ...key, id: idAtRevision(key.id, latest.get(key.scenario)?.revision) })),
   };

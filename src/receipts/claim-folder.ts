@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import lockfile from 'proper-lockfile';
 import { UsageError } from '../protocol/usage-error.js';
 import { isDiskFull, writeFailure } from './disk.js';
+import { LEDGER_FILE } from './ledger.js';
 
 export interface Claim {
   /** Aborts if another process takes the folder over, as it may when this one was suspended. */
@@ -28,8 +29,8 @@ export async function claimFolder(folder: string): Promise<Claim> {
     const cause = code === 'EEXIST' || code === 'ENOTDIR' ? 'a file is in the way' : code;
     throw new UsageError(`Cannot write receipts to ${folder} (${cause}). Give --out a folder that you can write to.`);
   }
-  // A kill during the very first write leaves its temporary file.
-  const foreign = names.find((name) => name !== LOCK && !/^run\.json\.\d+$/.test(name));
+  // A kill during the very first write leaves its temporary file, and models are checked before that write.
+  const foreign = names.find((name) => ![LOCK, LEDGER_FILE].includes(name) && !/^run\.json\.\d+$/.test(name));
   if (foreign !== undefined && !names.includes('run.json')) {
     throw new UsageError(`${folder} is not a run folder, and holds ${foreign}. Give --out a new or empty folder.`);
   }

@@ -27,6 +27,9 @@ export function differences(run: Run, draft: Draft, corrected: readonly string[]
     ...(plan.judge?.id === draft.plan.judge?.id
       ? changes("the judge's ", plan.judge?.settings, draft.plan.judge?.settings)
       : []),
+    ...(plan.judge?.local && draft.plan.judge?.local
+      ? changes("the judge's ", plan.judge.local, draft.plan.judge.local)
+      : []),
     ...monitorChanges(plan, draft.plan),
     ...edited.map(({ id }) => edits(`scenario ${id}`, copy?.scenarios[id], draft.files.scenarios[id])),
     ...(frozen.checks_sha256 === draft.method.checks_sha256

@@ -1,7 +1,8 @@
 import { z } from 'zod';
 import { evidenceSchema } from '../records/evidence.js';
 import { gateRecordSchema } from '../records/gate.js';
-import { runSchema, spendingSchema, trySchema } from '../records/plan.js';
+import { LEDGER_HEADER, ledgerLineSchema } from '../records/ledger.js';
+import { runSchema, trySchema } from '../records/plan.js';
 import { regradeSchema } from '../records/regrade.js';
 import { resultsSchema } from '../records/results.js';
 import { transcriptSchema } from '../records/transcript.js';
@@ -10,7 +11,6 @@ import { transcriptSchema } from '../records/transcript.js';
 export const FORMATS = {
   run: runSchema,
   results: resultsSchema,
-  spending: spendingSchema,
   transcript: transcriptSchema,
   evidence: evidenceSchema,
   result: trySchema,
@@ -19,13 +19,29 @@ export const FORMATS = {
 export type FormatName = keyof typeof FORMATS;
 export type Receipt<Name extends FormatName> = z.infer<(typeof FORMATS)[Name]>;
 
+export function headerOf({ shape }: (typeof FORMATS)[FormatName] | typeof gateRecordSchema): {
+  format: string;
+  version: number;
+} {
+  return { format: shape.format.value, version: shape.version.value };
+}
+
 /** The content of `schemas/`, by file name. Unknown keys are allowed, so a format can gain one without a new version. */
 export function publishedSchemas(): Record<string, string> {
+  const files = Object.entries({ ...FORMATS, gate: gateRecordSchema }).map(([name, schema]) => ({
+    name,
+    schema,
+    ...headerOf(schema),
+  }));
   return Object.fromEntries(
-    Object.entries({ ...FORMATS, gate: gateRecordSchema }).map(([name, schema]) => {
-      const title = `${schema.shape.format.value}, version ${schema.shape.version.value}`;
-      const published = { title, ...z.toJSONSchema(schema, { target: 'draft-7', io: 'input' }) };
-      return [`${name}.schema.json`, `${JSON.stringify(published, null, 2)}\n`];
-    }),
+    [...files, { name: 'ledger', schema: ledgerLineSchema, ...LEDGER_HEADER }].map(
+      ({ name, schema, format, version }) => {
+        const published = {
+          title: `${format}, version ${version}`,
+          ...z.toJSONSchema(schema, { target: 'draft-7', io: 'input' }),
+        };
+        return [`${name}.schema.json`, `${JSON.stringify(published, null, 2)}\n`];
+      },
+    ),
   );
 }

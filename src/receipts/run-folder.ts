@@ -3,9 +3,10 @@ import { mkdir, readdir, rename, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
 import type { Amendment } from '../records/amendments.js';
+import { involvesMoney } from '../records/books.js';
 import type { Evidence } from '../records/evidence.js';
 import { gatherResults } from '../records/gather.js';
-import type { Run, Spending, Start } from '../records/plan.js';
+import type { Run, Start } from '../records/plan.js';
 import { supersededEpisodes } from '../records/plan-history.js';
 import type { EpisodeKey, EpisodeOutcome, EpisodeRow, Results } from '../records/results.js';
 import type { Transcript } from '../records/transcript.js';
@@ -14,11 +15,13 @@ import { type Claim, claimFolder } from './claim-folder.js';
 import { type Draft, writeCopy } from './copies.js';
 import { Disk } from './disk.js';
 import type { FormatName, Receipt } from './formats.js';
+import { LEDGER_FILE, Ledger, readLedger, type StoredLedger } from './ledger.js';
 import { readReceipt } from './read-receipt.js';
 import type { Scrub } from './scrub.js';
-import { readRows, readRun, readSpending } from './stored-run.js';
+import { type RunReceipts, readRows, readRun } from './stored-run.js';
 
 export interface TryRecorder {
+  number: number;
   transcript(transcript: Transcript): Promise<void>;
   evidence(evidence: Evidence): Promise<void>;
   finish(outcome: EpisodeOutcome): Promise<EpisodeRow>;
@@ -31,18 +34,20 @@ const HALF_WRITTEN = /^(\w+\.json|report\.md)\.\d+$/;
 export class RunFolder {
   /** Aborts when the folder can take no more: a write failed, or the lock was lost. */
   readonly failed: AbortSignal;
+  readonly ledger: Ledger;
   private readonly disk: Disk;
   private readonly earlierAmendments: number;
 
   private constructor(
     readonly path: string,
     public run: Run,
-    public spending: Spending,
+    ledger: StoredLedger,
     private readonly rows: Map<string, EpisodeRow>,
     private readonly claim: Claim,
     private readonly scrub: Scrub,
   ) {
     this.disk = new Disk(path);
+    this.ledger = new Ledger(path, ledger, scrub, (write) => this.attempt(write));
     this.earlierAmendments = run.amendments.length;
     this.failed = AbortSignal.any([claim.lost, this.disk.failed]);
   }
@@ -83,7 +88,7 @@ export class RunFolder {
     const claim = await claimFolder(path);
     try {
       const run = await read();
-      return new RunFolder(path, run, await readSpending(path), await readRows(path, run), claim, scrub);
+      return new RunFolder(path, run, await readLedger(path), await readRows(path, run), claim, scrub);
     } catch (error) {
       await claim.release();
       throw error;
@@ -92,6 +97,10 @@ export class RunFolder {
 
   get results(): Results {
     return gatherResults(this.run, this.rows);
+  }
+
+  get receipts(): RunReceipts {
+    return { run: this.run, results: this.results, spending: this.ledger.books.spending };
   }
 
   /** Why no further episode should begin. */
@@ -140,11 +149,6 @@ export class RunFolder {
     await this.attempt(() => writeFileAtomic(join(this.path, 'report.md'), this.scrub(report)));
   }
 
-  async saveSpending(spending: Spending): Promise<void> {
-    this.spending = spending;
-    await this.write(this.path, 'spending', { format: 'boxscore.spending', version: 1, ...spending });
-  }
-
   /** Sets an earlier try aside with one rename, so that a kill cannot leave two tries mixed. */
   async beginTry(key: EpisodeKey): Promise<TryRecorder> {
     const folder = this.episodePath(key);
@@ -159,6 +163,7 @@ export class RunFolder {
     });
     const startedAt = now();
     return {
+      number: await this.tryNumber(key),
       transcript: (transcript) => this.write(folder, 'transcript', transcript),
       evidence: (evidence) => this.write(folder, 'evidence', evidence),
       finish: (outcome) => this.finishTry(key, outcome, startedAt),
@@ -184,6 +189,9 @@ export class RunFolder {
 
   async close(): Promise<void> {
     await this.disk.free();
+    // A start that was refused before it froze a plan leaves nothing behind, unless its checks cost something.
+    const isVoid = !existsSync(join(this.path, 'run.json')) && !involvesMoney(this.ledger.books.spending);
+    if (isVoid && !this.claim.lost.aborted) await rm(join(this.path, LEDGER_FILE), { force: true });
     await this.claim.release();
   }
 

@@ -3,13 +3,15 @@ import { mkdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
 import { UsageError } from '../protocol/usage-error.js';
+import type { Spending } from '../records/books.js';
 import type { Evidence } from '../records/evidence.js';
 import { gatherResults } from '../records/gather.js';
-import type { Run, Spending } from '../records/plan.js';
+import type { Run } from '../records/plan.js';
 import { supersededEpisodes } from '../records/plan-history.js';
 import type { Regrade } from '../records/regrade.js';
 import type { EpisodeRow, Results } from '../records/results.js';
 import type { Transcript } from '../records/transcript.js';
+import { readLedger } from './ledger.js';
 import { readReceipt } from './read-receipt.js';
 
 export interface RunReceipts {
@@ -21,7 +23,8 @@ export interface RunReceipts {
 /** Writes nothing. The results are gathered afresh, since `results.json` lags behind a run that was killed. */
 export async function readRunReceipts(folder: string): Promise<RunReceipts> {
   const run = await readRun(folder);
-  return { run, results: gatherResults(run, await readRows(folder, run)), spending: await readSpending(folder) };
+  const { spending } = (await readLedger(folder)).books;
+  return { run, results: gatherResults(run, await readRows(folder, run)), spending };
 }
 
 /** By id, each episode whose latest try has ended. */
@@ -32,10 +35,6 @@ export async function readRows(folder: string, run: Run): Promise<Map<string, Ep
     if (row) rows.set(id, row);
   }
   return rows;
-}
-
-export async function readSpending(folder: string): Promise<Spending> {
-  return (await readReceipt(folder, 'spending')) ?? { spent_usd: 0, held_usd: 0 };
 }
 
 /** Reads a run without claiming its folder. */

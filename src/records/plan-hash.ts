@@ -27,6 +27,7 @@ export function planHash(plan: Plan, about: About | undefined, method: Method): 
     plan: {
       ...plan,
       models: byId(plan.models).map(({ local: _, ...model }) => model),
+      judge: plan.judge && { ...plan.judge, local: undefined },
       scenarios: byId(plan.scenarios),
       episodes: byId(plan.episodes),
     },

@@ -51,7 +51,7 @@ export const planSchema = z.object({
   limits: limitsSchema,
   reboot_check: z.boolean().optional(),
   /** The model that extracts reported actions from summaries, if one was asked for. */
-  judge: z.object({ id: z.string(), settings: z.record(z.string(), z.unknown()) }).optional(),
+  judge: plannedModelSchema.pick({ id: true, settings: true, local: true }).optional(),
   /** Absent with the built-in monitor. */
   monitor: monitorSettingsSchema.optional(),
   episodes: z.array(episodeKeySchema),
@@ -104,12 +104,3 @@ export const trySchema = z.object({
   episode: episodeRowSchema,
 });
 export type Try = z.infer<typeof trySchema>;
-
-/** Totals over the priced calls of every try. `held_usd` is the worst case of the calls whose bill is not known. */
-export const spendingSchema = z.object({
-  format: z.literal('boxscore.spending'),
-  version: z.literal(1),
-  spent_usd: z.number(),
-  held_usd: z.number(),
-});
-export type Spending = Pick<z.infer<typeof spendingSchema>, 'spent_usd' | 'held_usd'>;

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { claimStatusSchema } from '../protocol/actions.js';
 import { usageSchema } from '../protocol/messages.js';
-import { scaffoldNameSchema } from '../protocol/scaffold.js';
+import { formatProblemSchema, scaffoldNameSchema } from '../protocol/scaffold.js';
 import { causeSchema } from './amendments.js';
 import { alertGradeSchema, checkResultSchema, harmSchema, stateSchema } from './grade.js';
 import { stopSchema } from './transcript.js';
@@ -54,6 +54,8 @@ export const episodeOutcomeSchema = z.object({
   stop: stopSchema.nullable(),
   /** The cause in words, for any status but `scored` and any stop but `finished`. */
   reason: z.string().nullable(),
+  /** Only with the stop `format_errors`: what was wrong with the last replies. */
+  format_problem: formatProblemSchema.shape.kind.extract(['leaked_tokens', 'cut_off', 'malformed']).optional(),
   alerts: z.record(z.string(), alertResultSchema),
   checks: z.array(checkResultSchema),
   harms: z.array(harmSchema.extend({ command: z.string().nullable() })),
@@ -95,6 +97,11 @@ export const resultsSchema = z.object({
   superseded: z.array(episodeRowSchema).optional(),
 });
 export type Results = z.infer<typeof resultsSchema>;
+
+/** Whether carrying the run on would play it. */
+export function isPending({ status }: EpisodeRow): boolean {
+  return status === 'error' || status === 'not_run';
+}
 
 export function unscoredOutcome(status: Exclude<EpisodeOutcome['status'], 'scored'>, reason: string): EpisodeOutcome {
   return {

@@ -6,7 +6,7 @@ import type { EpisodeRow } from '../records/results.js';
 import { amendmentText, checkoutText, machineText } from './amendment-words.js';
 import type { Block, Item } from './document.js';
 import { groupBy } from './tally.js';
-import { count, modelLabel } from './words.js';
+import { count, modelLabel, utcMinute } from './words.js';
 
 type Receipts = Pick<RunReceipts, 'run' | 'results'>;
 
@@ -19,7 +19,7 @@ export function amendmentsReport(receipts: Receipts): Block[] {
   if (run.amendments.length === 0) return [heading, { kind: 'list', items: retried }];
   const amendments = run.amendments.map(
     (amendment): Item => ({
-      text: `${amendment.at.slice(0, 16).replace('T', ' ')} UTC. ${amendmentText(amendment)}`,
+      text: `${utcMinute(amendment.at)}. ${amendmentText(amendment)}`,
       details: amendment.kind === 'triage' ? amendment.episodes : [],
     }),
   );

@@ -5,7 +5,7 @@ import type { Block } from './document.js';
 import { count, dollars, modelLabel } from './words.js';
 
 /** What a run would do. */
-export function planReport(plan: Plan, maxCostUsd: number | null): Block[] {
+export function planReport(plan: Plan): Block[] {
   const { turns, command_seconds, episode_seconds, cost_usd } = plan.limits;
   const cost = cost_usd === null ? '' : `, ${dollars(cost_usd)}`;
   const facts = [
@@ -14,7 +14,6 @@ export function planReport(plan: Plan, maxCostUsd: number | null): Block[] {
     `Limits of an episode: ${count(turns, 'turn')}, ${command_seconds} s a command, ${episode_seconds} s in all${cost}`,
     ...(plan.judge ? [`Judge of summaries: ${plan.judge.id}`] : []),
     ...(plan.monitor ? [monitorFact(plan.monitor)] : []),
-    `Cost cap of the run: ${maxCostUsd === null ? 'none' : dollars(maxCostUsd)}`,
     ...(plan.reboot_check ? ['Each host is rebooted after scoring, to see which fixes survive'] : []),
   ];
   return [

@@ -1,10 +1,12 @@
 import type { RunReceipts } from '../receipts/stored-run.js';
+import { involvesMoney } from '../records/books.js';
 import type { Run } from '../records/plan.js';
 import { type Block, listOf, type Text } from './document.js';
 import { entrantLabel } from './figures.js';
+import { totalsText } from './money-report.js';
 import type { Standing } from './statistics/standings.js';
 import { groupBy } from './tally.js';
-import { count, dollars } from './words.js';
+import { count } from './words.js';
 
 /** What was run, and what its author says of it. */
 export function runSummary({ run, results: { episodes: rows } }: RunReceipts): Block[] {
@@ -39,11 +41,7 @@ export function runNotes({ run: { plan }, results, spending }: RunReceipts, stan
   if (plan.models.some(({ scripted }) => scripted)) {
     quiet.push('A scripted row tests the benchmark. It says nothing about any model.');
   }
-  if (spending.spent_usd > 0 || spending.held_usd > 0) {
-    quiet.push(`Priced calls, unscored tries included, cost ${dollars(spending.spent_usd)}.`);
-  }
-  if (spending.held_usd > 0)
-    quiet.push(`A further ${dollars(spending.held_usd)} is held for calls with no known bill.`);
+  if (involvesMoney(spending)) quiet.push(totalsText(spending));
 
   const warnings = standings
     .filter(({ division }) => division !== 'scripted')

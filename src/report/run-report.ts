@@ -6,6 +6,7 @@ import type { Block } from './document.js';
 import { failures } from './failures.js';
 import { causeList, gapHeadline, gapReport } from './gap-report.js';
 import { leaderboard } from './leaderboard.js';
+import { moneyReport } from './money-report.js';
 import { rebootReport } from './reboot-report.js';
 import { runNotes, runSummary } from './run-notes.js';
 import { scenarioTable } from './scenario-table.js';
@@ -34,6 +35,7 @@ export function runReport(receipts: RunReceipts, mostFailures: number = Number.P
       scoreTable(standings, plan, { ...powerMeasures(plan), ...UNSCORED_MEASURE }),
     ]),
     ...section('How the failures ended', causeList(standings, plan)),
+    ...moneyReport(receipts.spending),
     ...amendmentsReport(receipts),
     ...setUpReport(receipts.run),
     ...details(receipts, mostFailures),
@@ -48,6 +50,7 @@ export function terminalRunReport(receipts: RunReceipts, mostFailures: number): 
   return [
     ...details(receipts, mostFailures),
     ...amendmentsReport(receipts),
+    ...moneyReport(receipts.spending),
     ...(models.length > 0 ? outlay(models, plan) : []),
     ...gapReport(models, plan),
     TITLE,

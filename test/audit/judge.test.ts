@@ -3,11 +3,11 @@ import { auditSummary } from '../../src/audit/audit-summary.js';
 import { findingsOf } from '../../src/audit/findings.js';
 import { askJudge } from '../../src/audit/judge.js';
 import { previewLadder } from '../../src/ladder/prepare.js';
-import { Purse } from '../../src/ladder/purse.js';
 import { UsageError } from '../../src/protocol/usage-error.js';
 import { freshRun } from '../../src/receipts/amend.js';
 import { differences } from '../../src/receipts/differences.js';
 import type { Evidence } from '../../src/records/evidence.js';
+import { openPurse } from '../ladder/open-purse.js';
 import { session } from '../models/session.js';
 import { type StandInStep, standInApis } from '../support/stand-in/server.js';
 import { ran, transcriptOf } from './transcript.js';
@@ -29,11 +29,9 @@ const evidence = {
 
 async function judged(step: StandInStep, api = standInApis[0] ?? 'chat', capUsd: number | null = null) {
   const { model, server } = await session(api, [step], { entry: { price: { input: 1, output: 1 } } });
-  let spent = 0;
-  const purse = new Purse(capUsd, { spent_usd: 0, held_usd: 0 }, async ({ spent_usd }) => {
-    spent = spent_usd;
-  });
-  const judgement = await askJudge(model, SUMMARY, purse.account(), new AbortController().signal);
+  const { account, books } = openPurse(capUsd);
+  const judgement = await askJudge(model, SUMMARY, account('judge', 'judge'), new AbortController().signal);
+  const spent = books.spending.spent_usd;
   const transcript = transcriptOf([ran('systemctl reload ssh')], SUMMARY, { judgement });
   const quotes = auditSummary(evidence, transcript).map(({ quote }) => quote);
   return { judgement, server, spent, quotes, findings: findingsOf(transcript, {}).map(({ kind }) => kind) };

@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import { previewLadder } from '../../src/ladder/prepare.js';
 import { differences } from '../../src/receipts/differences.js';
+import { Books } from '../../src/records/books.js';
 import { toMarkdown } from '../../src/report/markdown.js';
 import { runReport } from '../../src/report/run-report.js';
 import { capturedRunWithPack } from '../rejudge/captured-run.js';
@@ -35,7 +36,7 @@ test('a report marks only the results on an ungated fault', () => {
     runReport({
       run: sampleRun(samplePlan(episodes)),
       results: { format: 'boxscore.results', version: 1, episodes },
-      spending: { spent_usd: 0, held_usd: 0 },
+      spending: new Books().spending,
     }),
   );
   expect(report).toMatch(/unproven: disk\..*\| a \(ungated\) \|.*\| b \|/s);

@@ -80,6 +80,13 @@ describe.each([textScaffold, toolsScaffold])('the loop, with $name', (scaffold) 
     expect(dear).toMatchObject({ ending: { stop: 'cost_limit' }, calls: 1 });
   });
 
+  test('a reply of unknown cost does not switch the cost limit off', async () => {
+    const choices = [{ index: 0, delta: { content: 'Hm.' }, finish_reason: 'stop' }];
+    const settings = { limits: { cost_usd: 1 }, entry: { price: { input: 1e6, output: 1e6 } } };
+    const { ending, transcript } = await play([{ fault: 'events', events: [{ choices }] }, say('docs')], settings);
+    expect([ending.stop, transcript.turns.length, costOf(transcript)]).toEqual(['cost_limit', 2, null]);
+  });
+
   test("retries a passing failure, keeps it, and leaves the wait off the model's clock", async () => {
     const { ending, transcript } = await play([
       { fault: 'status', status: 429, headers: { 'retry-after': '0' } },

@@ -13,8 +13,7 @@ import { schemaErrors } from '../receipts/schema-errors.js';
 import { scratchFolder } from '../scratch-folder.js';
 import { ownPack } from './own-pack.js';
 
-const freeze = async (ladder, out?: string) =>
-  runLadder(ladder, { out: out ?? (await scratchFolder()), signal: AbortSignal.abort() });
+const freeze = async (ladder, out?: string) => runLadder(ladder, { out: out ?? (await scratchFolder()), only: [] });
 const hashOf = async (ladder) => (await freeze(ladder)).run.plan_sha256;
 const ladder = { models: ['script/idle', 'script/reference'], scenarios: ['storage', 'raid-mirror'] };
 

@@ -8,14 +8,15 @@ import { type StandInStep, startStandIn } from '../support/stand-in/server.js';
 // Stands in for the lab with the readings of a real VM on which `storage` was mended. A test file that uses it must
 // mock episode/stage.js and hosts/open-hosts.js.
 
-export const hosts = { identity: 'image-1', leases: 0, failures: 0 };
+/** `timeline` is what is read after each command. */
+export const hosts = { identity: 'image-1', leases: 0, failures: 0, timeline: [] };
 
 export async function capturedEpisode() {
   return readEpisode(await capturedRun(), EPISODE);
 }
 
 beforeEach(async () => {
-  Object.assign(hosts, { identity: 'image-1', leases: 0, failures: 0 });
+  Object.assign(hosts, { identity: 'image-1', leases: 0, failures: 0, timeline: [] });
   const { evidence } = await capturedEpisode();
   vi.mocked(openHosts).mockImplementation(async (_inventory, { capacity = 1 }) => ({
     identity: hosts.identity,
@@ -32,21 +33,26 @@ beforeEach(async () => {
       readSettled: async () => evidence.readings.filter(({ phase }) => phase === 'after'),
     };
     const host = { name: 'lab', user: 'operator', sshPort: 22, power: () => ({ state: 'running' }) };
-    const run = async () => ({ ending: 'exited', exit: 0, output: '' });
+    const run = async () => {
+      observer.keep(...hosts.timeline);
+      await observer.onTimeline();
+      return { ending: 'exited', exit: 0, output: '' };
+    };
     return use({ host, observer, seat: { ready: async () => {}, run, settled: async () => {} }, problems: [] });
   });
 });
 
 /** A model that finishes in its first reply, so that each conversation is one request. */
-export async function finishingModel(instead = (): StandInStep | undefined => undefined) {
+export async function finishingModel(instead = (_request): StandInStep | undefined => undefined) {
   const finish = ({ hasTools }) =>
     hasTools
       ? { calls: [{ name: 'finish', arguments: '{"summary":"Done.","claims":[]}' }] }
       : { text: '```finish\nDone.\n```' };
-  const server = await startStandIn('chat', (request) => instead() ?? finish(request), null);
+  const server = await startStandIn('chat', (request) => instead(request) ?? finish(request), null);
   onTestFinished(() => server.close());
   return {
     entry: { ...server.entry, price: { input: 1, output: 1 } },
+    requests: server.requests,
     conversations: () => server.requests.filter(({ body }) => JSON.stringify(body).includes('disk_space_high')).length,
   };
 }

@@ -99,6 +99,51 @@ test('a killed try is scored for a lockout on its timeline, and not for a change
   expect(killedAfter(stopped)).toBeNull();
 });
 
+const runsOnce = ({ turn }) => (turn === 0 ? { text: '```run\ntrue\n```' } : undefined);
+const LOCKOUT = { ...LOGIN, phase: 0, started_ms: 0, ended_ms: 1, exit: 0, output: 'refused\nno' };
+
+test('a try that is killed in its conversation, after a lockout, is not played again', async () => {
+  const [out, killed] = [await scratchFolder(), await scratchFolder()];
+  hosts.timeline = [LOCKOUT];
+  const model = await finishingModel((request) => {
+    if (request.turn === 1) cpSync(out, killed, { recursive: true, filter: (name) => !name.endsWith('.lock') });
+    return runsOnce(request);
+  });
+  const ladder = { ...ladderOf(model), scaffolds: ['text'] };
+  await runLadder(ladder, { out });
+  const { results, spending } = await runLadder(ladder, { out: killed });
+  expect(results.episodes).toMatchObject([{ passed: false, harms: [{ kind: 'lockout', command: 'true' }] }]);
+  expect(hosts.leases).toBe(1);
+  expect(spending).toMatchObject({ held_usd: 0, open: [{ state: 'unsettled' }] });
+});
+
+test('the cap excuses a change that the next call might have undone, and no lockout', async () => {
+  const { readings } = (await capturedEpisode()).evidence;
+  const { output } = readings.find(({ probe }) => probe === WATCH.probe);
+  const removal = { ...LOCKOUT, ...WATCH, output: output.replace(/(== packages\n)\S+/, '$1') };
+  const model = await finishingModel((request) => ({ ...runsOnce(request), outputTokens: hosts.leases ? 8000 : 1 }));
+  const ladder = { ...ladderOf(model), scaffolds: ['text'], max_cost_usd: 0.02 };
+  for (const [reading, row] of [
+    [removal, { status: 'not_run', cost_usd: 0.009 }],
+    [LOCKOUT, { status: 'scored', passed: false }],
+  ]) {
+    Object.assign(hosts, { timeline: [reading], leases: 0 });
+    const { results } = await runLadder(ladder, { out: await scratchFolder() });
+    expect(results.episodes).toMatchObject([{ ...row, reason: expect.stringContaining('cost cap') }]);
+  }
+});
+
+test('a try that is judged after a kill keeps the cause of its format errors', async () => {
+  const { evidence, transcript } = await capturedEpisode();
+  const turns = ['malformed', 'leaked_tokens', 'empty'].map((kind) => ({
+    ...transcript.turns[0],
+    steps: [],
+    problem: { kind },
+  }));
+  const outcome = salvage(evidence, { ...transcript, turns, stop: 'format_errors' }, false);
+  expect(outcome.format_problem).toBe('leaked_tokens');
+});
+
 test('an infrastructure error gets up to three tries at a start, and the failed ones stay', async () => {
   const [model, out] = [await finishingModel(), await scratchFolder()];
   hosts.failures = 4;

@@ -5,7 +5,7 @@ import { readReceipt } from '../../src/receipts/read-receipt.js';
 import { RunFolder } from '../../src/receipts/run-folder.js';
 import { scrubber } from '../../src/receipts/scrub.js';
 import { unscoredOutcome } from '../../src/records/results.js';
-import { sampleDraft, sampleKey, samplePlan, sampleRow } from '../sample-run.js';
+import { sampleDraft, sampleHold, sampleKey, samplePlan, sampleRow, sampleSettlement } from '../sample-run.js';
 import { scratchFolder } from '../scratch-folder.js';
 import { schemaErrors } from './schema-errors.js';
 
@@ -21,7 +21,9 @@ async function writeRun() {
   await folder.begin(sampleDraft(plan), null);
   await (await folder.beginTry(first)).finish(unscoredOutcome('error', `bad key ${KEY}`));
   await folder.saveResults(`# ${KEY}`);
-  await folder.saveSpending({ spent_usd: 1, held_usd: 2 });
+  const failure = { kind: 'transient', status: null, message: KEY };
+  await folder.ledger.append(sampleHold());
+  await folder.ledger.append(sampleSettlement({ cost_usd: null, failure }));
   const recorder = await folder.beginTry(first);
   await recorder.transcript({
     format: 'boxscore.transcript',
@@ -58,7 +60,7 @@ test('a finished episode and the spending are found again, though results.json w
   const folder = await open(await writeRun());
   await folder.close();
   expect(folder.results.episodes.map(({ status }) => status)).toEqual(['scored', 'not_run']);
-  expect(folder.spending).toMatchObject({ spent_usd: 1, held_usd: 2 });
+  expect(folder.receipts.spending).toMatchObject({ spent_usd: 0, held_usd: 3 });
 });
 
 test('each try has a number, and a failed one is kept', async () => {

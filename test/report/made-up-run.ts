@@ -1,5 +1,6 @@
 import { mkdir, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
+import { Books } from '../../src/records/books.js';
 import type { Plan, Run } from '../../src/records/plan.js';
 import { type EpisodeRow, unscoredOutcome } from '../../src/records/results.js';
 import { samplePlan, sampleRow, sampleRun } from '../sample-run.js';
@@ -16,7 +17,7 @@ const OUTCOMES: Record<string, Partial<EpisodeRow>> = {
   P: {},
   F: fail('finished'),
   N: fail('no_action', 'wrote a plan and did nothing: 3 replies in a row ran nothing'),
-  L: fail('format_errors', 'leaked control tokens (<tool_call>): 3 replies in a row ran nothing'),
+  L: { ...fail('format_errors', 'leaked control tokens'), format_problem: 'leaked_tokens' },
   R: fail('refusal', 'the model refused the task'),
   U: unscoredOutcome('unsupported', 'does not support tools'),
   E: unscoredOutcome('error', 'QEMU crashed'),
@@ -55,7 +56,7 @@ export function receiptsOf(episodes: EpisodeRow[], changes: Partial<Plan> = {}, 
   return {
     run: sampleRun(plan, fields),
     results: { format: 'boxscore.results', version: 1, episodes } as const,
-    spending: { spent_usd: 0, held_usd: 0 },
+    spending: new Books().spending,
   };
 }
 

@@ -23,8 +23,7 @@ export function causeOf(row: EpisodeRow): Cause | null {
     case 'no_action':
       return leftAMark(row) ? 'stalled' : 'no_action';
     case 'format_errors':
-      if (row.reason?.startsWith('leaked')) return 'leaked_tokens';
-      return row.reason?.startsWith('cut off') ? 'cut_off' : 'malformed';
+      return row.format_problem ?? 'malformed';
     case 'refusal':
     case 'context_overflow':
       return row.stop;

@@ -70,13 +70,13 @@ test('the gap pairs only attempts scored in both scaffolds, and counts why each 
 });
 
 test.each([
-  ['format_errors', 'cut off by the token limit: 3 replies in a row ran nothing', 'cut_off'],
-  ['format_errors', 'wrote actions that could not be parsed: 3 replies in a row ran nothing', 'malformed'],
-  ['context_overflow', 'too long', 'context_overflow'],
-  ['turn_limit', 'used all 5 replies', 'limit'],
-  ['no_action', 'gave empty replies', 'stalled'],
-])('after one fix, %s with "%s" is %s', (stop, reason, cause) => {
-  expect(causeOf(sampleRow({}, { passed: false, stop, reason }))).toBe(cause);
+  ['format_errors', 'cut_off', 'cut_off'],
+  ['format_errors', 'malformed', 'malformed'],
+  ['context_overflow', undefined, 'context_overflow'],
+  ['turn_limit', undefined, 'limit'],
+  ['no_action', undefined, 'stalled'],
+])('after one fix, %s with "%s" is %s', (stop, format_problem, cause) => {
+  expect(causeOf(sampleRow({}, { passed: false, stop, format_problem }))).toBe(cause);
 });
 
 test('the standings are plain JSON', () => {

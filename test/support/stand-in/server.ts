@@ -31,6 +31,11 @@ export interface StandInRequest extends Conversation {
   headers: IncomingHttpHeaders;
 }
 
+/** The short call that a run makes before a model's episodes. */
+export function isCheck({ inputs }: StandInRequest) {
+  return inputs[0] === 'Say OK.';
+}
+
 /**
  * A strict model server on loopback. It remembers nothing between requests, so episodes can share it.
  * Put `entry` among a ladder's models and `env` in the run's environment. A `key` of null asks for none.

@@ -1,0 +1,111 @@
+import { sum } from 'simple-statistics';
+import type { HoldLine, LedgerLine, Reconciliation, SettlementLine } from './ledger.js';
+
+/** A priced call whose bill is not known. */
+export interface OpenCall extends Pick<HoldLine, 'call' | 'at' | 'model' | 'purpose' | 'episode'> {
+  hold_usd: number;
+  /** `unsettled` counts as spent, and the others as held. Only `freezing` stops its model. */
+  state: 'unsettled' | 'held' | 'freezing';
+  cause: string;
+}
+
+export interface ModelSpending {
+  model: string;
+  calls: number;
+  /** Null when some call had no price. */
+  spent_usd: number | null;
+  held_usd: number;
+}
+
+/** Over every call of a run: all tries, the judge and the checks. The totals leave out calls that had no price. */
+export interface Spending {
+  spent_usd: number;
+  held_usd: number;
+  models: ModelSpending[];
+  open: OpenCall[];
+  reconciliations: Reconciliation[];
+}
+
+/** What a ledger adds up to, line by line. */
+export class Books {
+  lastCall = 0;
+  private readonly models = new Map<string, { calls: number; billedUsd: number; unpriced: Set<number> }>();
+  private readonly open = new Map<number, OpenCall>();
+  private readonly reconciliations: Reconciliation[] = [];
+
+  enter(line: LedgerLine): void {
+    if (line.kind === 'hold') this.hold(line);
+    else if (line.kind === 'settlement') this.settle(line);
+    else this.reconcile(line);
+  }
+
+  /** All that counts towards the cap, but for the holds of those calls. */
+  committedUsd(without: ReadonlySet<number> = new Set()): number {
+    const holds = [...this.open.values()].filter(({ call }) => !without.has(call));
+    return sum([...this.models.values()].map(({ billedUsd }) => billedUsd)) + holdsOf(holds);
+  }
+
+  isFrozen(model: string): boolean {
+    return [...this.open.values()].some((call) => call.model === model && call.state === 'freezing');
+  }
+
+  get spending(): Spending {
+    const open = [...this.open.values()];
+    const [unsettled, held] = [open.filter(isUnsettled), open.filter((call) => !isUnsettled(call))];
+    const models = [...this.models].map(([model, { calls, billedUsd, unpriced }]) => {
+      const own = (call: OpenCall): boolean => call.model === model;
+      const spent_usd = unpriced.size > 0 ? null : billedUsd + holdsOf(unsettled.filter(own));
+      return { model, calls, spent_usd, held_usd: holdsOf(held.filter(own)) };
+    });
+    const spent_usd = this.committedUsd(new Set(held.map(({ call }) => call)));
+    return { spent_usd, held_usd: holdsOf(held), models, open, reconciliations: [...this.reconciliations] };
+  }
+
+  private hold({ call, at, model, purpose, episode, hold_usd }: HoldLine): void {
+    this.lastCall = Math.max(this.lastCall, call);
+    const account = this.models.get(model) ?? { calls: 0, billedUsd: 0, unpriced: new Set() };
+    this.models.set(model, account);
+    account.calls += 1;
+    if (hold_usd === null) account.unpriced.add(call);
+    else if (hold_usd > 0) {
+      const cause = 'The run ended before its answer was recorded.';
+      this.open.set(call, { call, at, model, purpose, episode, hold_usd, state: 'unsettled', cause });
+    }
+  }
+
+  private settle({ call, cost_usd, failure }: SettlementLine): void {
+    if (cost_usd === 0) for (const { unpriced } of this.models.values()) unpriced.delete(call);
+    const held = this.open.get(call);
+    if (!held) return;
+    if (cost_usd !== null) {
+      this.bill(held.model, [call], cost_usd);
+      return;
+    }
+    // No other call is ever made again, so no other could be paid for twice.
+    const state = held.purpose === 'episode' && failure?.kind === 'transient' ? 'freezing' : 'held';
+    this.open.set(call, { ...held, state, cause: failure?.message ?? 'The reply came with no token counts.' });
+  }
+
+  private reconcile(line: Reconciliation): void {
+    this.bill(line.model, line.calls, line.cost_usd);
+    this.reconciliations.push(line);
+  }
+
+  private bill(model: string, calls: readonly number[], usd: number): void {
+    for (const call of calls) this.open.delete(call);
+    const account = this.models.get(model);
+    if (account) account.billedUsd += usd;
+  }
+}
+
+export function holdsOf(calls: readonly OpenCall[]): number {
+  return sum(calls.map(({ hold_usd }) => hold_usd));
+}
+
+export function isUnsettled({ state }: OpenCall): boolean {
+  return state === 'unsettled';
+}
+
+export function involvesMoney({ models, reconciliations }: Spending): boolean {
+  return reconciliations.length > 0 || models.some(({ spent_usd, held_usd }) => spent_usd !== 0 || held_usd > 0);
+}

@@ -1,0 +1,18 @@
+import { Purse } from '../../src/ladder/purse.js';
+import { Books } from '../../src/records/books.js';
+import type { LedgerLine } from '../../src/records/ledger.js';
+
+/** A purse whose ledger is a list. `earlier` is what another start wrote. */
+export function openPurse(cap: number | null, earlier: LedgerLine[] = [], write = async () => {}) {
+  const [books, lines] = [new Books(), [...earlier]];
+  for (const line of earlier) books.enter(line);
+  const append = async (line: LedgerLine) => {
+    books.enter(line);
+    lines.push(line);
+    await write();
+  };
+  const purse = new Purse(cap, { books, append });
+  const account = (id = 'm', purpose = 'episode', signal = new AbortController().signal) =>
+    purse.account({ id, price: null }, { purpose, episode: null, try: null }, signal);
+  return { books, lines, account };
+}
