@@ -18,6 +18,8 @@ tracked_rules() {
 active_units() {
   local unit active sub on_demand wanted=(/usr/lib/systemd/system/*.target.wants/*.service)
   on_demand=$(grep -sLE '^(Wanted|Required)By=' /usr/lib/systemd/system/*.{service,socket})
+  # So does a timer that follows a service, as mdadm's follow its monitor.
+  on_demand+=$'\n'$(grep -slE '^WantedBy=\S+\.service$' /dev/null /usr/lib/systemd/system/*.timer)
   while read -r unit _ active sub _; do
     [[ $active == active || $sub == auto-restart ]] || continue
     [[ $unit == *@* && ! -e /etc/systemd/system/${unit%@*}@.${unit##*.} ]] && continue
