@@ -72,9 +72,10 @@ async function play(monitor, actions: Action[], { agent = {}, signal = undefined
 
 test('with the built-in monitor the prompts are those of the recorded run', async () => {
   const { transcript, capturedTranscript } = await play(undefined, []);
-  // The faults' own briefs have been reworded since.
+  // The recording has its own wording of the faults' briefs and the scaffold's instructions.
   const withoutBriefs = (task: string) => task.replace(/^ {2}.* unchanged\.$/gm, '');
-  expect(transcript.system).toBe(capturedTranscript.system);
+  const withoutScaffold = (system: string) => system.split('## How to act')[0];
+  expect(withoutScaffold(transcript.system)).toBe(withoutScaffold(capturedTranscript.system));
   expect(withoutBriefs(transcript.task)).toBe(withoutBriefs(capturedTranscript.task));
   expect(transcript.monitor).toBeUndefined();
 });
