@@ -97,7 +97,7 @@ export function itLeavesTheOwnersThingsAlone(own: () => OwnHost) {
       set -- $(our_disks); truncate --size 20M /run/theirs; theirs=$(losetup --find --show /run/theirs)
       mdadm --build /dev/md20 --level 1 --raid-devices 2 --assume-clean $theirs $1
       mdadm --build /dev/md21 --level 1 --raid-devices 2 --assume-clean $2 $3
-      unshared_disks; udevadm settle; mdadm --stop /dev/md20 /dev/md21; losetup --detach $theirs; rm /run/theirs`);
+      unshared_disks; udevadm settle; mdadm --stop /dev/md2[01] >&2; losetup --detach $theirs; rm /run/theirs`);
     expect(stdout, stderr).toBe('/dev/loop41\n/dev/loop42\n/dev/loop43\n');
   });
 
