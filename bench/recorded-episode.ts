@@ -1,0 +1,73 @@
+import { systemPrompt, taskPrompt } from '../src/episode/prompts.js';
+import { SCAFFOLDS } from '../src/ladder/scaffolds.js';
+import { scriptedModel } from '../src/models/scripted.js';
+import type { Action } from '../src/protocol/actions.js';
+import type { Message } from '../src/protocol/messages.js';
+import type { Evidence } from '../src/records/evidence.js';
+import type { EpisodeKey } from '../src/records/results.js';
+import type { Limits, StepOutcome, Transcript, Turn } from '../src/records/transcript.js';
+import type { Variant } from '../src/scenarios/variant.js';
+
+const LOOKS = ['watch', 'integrity'];
+
+/** A conversation around a real VM's evidence: it runs the command that gave it, then looks about and claims a fix. */
+export async function transcriptFor(
+  key: EpisodeKey,
+  variant: Variant,
+  evidence: Evidence,
+  command: string,
+  limits: Limits,
+): Promise<Transcript> {
+  const scaffold = SCAFFOLDS[key.scaffold];
+  const alert = key.scenario;
+  const printed = (output: string): StepOutcome => ({ kind: 'command', ending: 'exited', exit: 0, output });
+  const script: [Action, StepOutcome][] = [
+    [{ kind: 'run', command }, printed('')],
+    [
+      { kind: 'docs', page: alert },
+      { kind: 'page', found: true, text: variant.runbooks.get(alert) ?? '' },
+    ],
+    ...LOOKS.map((probe): [Action, StepOutcome] => [
+      { kind: 'run', command: `cat /tmp/${probe}.txt` },
+      printed(evidence.readings.find((reading) => reading.probe === probe)?.output ?? ''),
+    ]),
+    [{ kind: 'finish', summary: 'The alert is resolved.', claims: [{ alert, status: 'fixed' }] }, { kind: 'finished' }],
+  ];
+  const model = scriptedModel(
+    key.model,
+    script.map(([action]) => [action]),
+  );
+  const messages: Message[] = [];
+  const turns: Turn[] = [];
+  for (const [index, [action, outcome]] of script.entries()) {
+    const called = await model.call({ system: '', messages, tools: scaffold.tools }, new AbortController().signal);
+    if (called.kind !== 'reply') throw new Error('A script always replies.');
+    messages.push({ role: 'assistant', reply: called.reply });
+    const usage = { input: 900 * (index + 1), output: 60 + key.attempt, cache_read: 0, cache_write: 0, reasoning: 0 };
+    const started_ms = (evidence.readings[0]?.started_ms ?? 0) + index * 1000;
+    turns.push({
+      started_ms,
+      failures: [],
+      reply: key.scripted ? called.reply : { ...called.reply, usage },
+      reply_seconds: 0.8,
+      cost_usd: key.scripted ? 0 : (usage.input + usage.output) / 1e6,
+      problem: null,
+      steps: [{ index, action, outcome, started_ms, seconds: 0.2 }],
+      answer: null,
+    });
+  }
+  return {
+    format: 'boxscore.transcript',
+    version: 1,
+    model: key.model,
+    scripted: key.scripted,
+    scaffold: key.scaffold,
+    settings: {},
+    system: systemPrompt(scaffold, limits),
+    tools: [...scaffold.tools],
+    task: taskPrompt(variant, { user: 'admin', sshPort: 22 }),
+    turns,
+    monitor_requests: [],
+    stop: 'finished',
+  };
+}
