@@ -1,4 +1,5 @@
 import { randomBytes } from 'node:crypto';
+import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import type { HostPool } from '../hosts/host.js';
 import { type Inventory, readInventory } from '../hosts/inventory.js';
@@ -21,6 +22,7 @@ import { type PreparedLadder, prepareLadder, ungatedIn } from './prepare.js';
 import { mostAtOnce } from './providers.js';
 import { publish } from './publish.js';
 import { Purse } from './purse.js';
+import { publishPage } from './report-run.js';
 import { salvageTry } from './salvage.js';
 import { startAmendments } from './start-amendments.js';
 import { workThrough } from './work.js';
@@ -54,16 +56,16 @@ export async function runLadder(asked: Ladder, options: RunOptions = {}): Promis
   const inventory = options.hosts === undefined ? undefined : await readInventory(options.hosts);
   const ladder = await prepareLadder(asked, options.only);
   const { signal, onEvent } = options;
-  await prepareLocalModels(ladder, { signal, log: (text) => onEvent?.({ kind: 'note', text }) }).catch(
-    (error: unknown) => {
-      if (!signal?.aborted) throw error;
-    },
-  );
+  const log = (text: string): void => onEvent?.({ kind: 'note', text });
+  await prepareLocalModels(ladder, { signal, log }).catch((error: unknown) => {
+    if (!signal?.aborted) throw error;
+  });
   const folder = await RunFolder.open(options.out ?? newFolderName(), ladder.draft, ladder.scrub, options.corrected);
   try {
     await carryOut(ladder, inventory, folder, options).finally(() => unloadLocalModel(ladder));
     folder.failed.throwIfAborted();
   } finally {
+    await leavePage(folder, log);
     await folder.close();
   }
   const { receipts } = folder;
@@ -111,6 +113,15 @@ async function carryOut(
   } finally {
     await close();
   }
+}
+
+/** However the run ended. Results that this start did not touch still have their page. */
+async function leavePage(folder: RunFolder, log: Log): Promise<void> {
+  const has = (name: string): boolean => existsSync(join(folder.path, name));
+  if (!has('report.md') || has('report.html') || folder.failed.aborted) return;
+  await publishPage(folder).catch(({ message }: Error) =>
+    log(`The report is not complete (${message}). Mend that, and run: boxscore report ${folder.path}`),
+  );
 }
 
 async function begin(ladder: PreparedLadder, folder: RunFolder, start: Start | null, log: Log): Promise<void> {

@@ -28,7 +28,7 @@ export interface TryRecorder {
 }
 
 /** What a kill in the middle of an atomic write leaves. */
-const HALF_WRITTEN = /^(\w+\.json|report\.md)\.\d+$/;
+const HALF_WRITTEN = /^(\w+\.json|report\.(md|html))\.\d+$/;
 
 /** The one writer of a run folder. Each episode's `result.json` is the record; `results.json` is gathered from them. */
 export class RunFolder {
@@ -144,9 +144,18 @@ export class RunFolder {
     await this.write(this.path, 'run', this.run);
   }
 
+  /** The page goes, since it would tell of older results. */
   async saveResults(report: string): Promise<void> {
+    await this.attempt(() => rm(join(this.path, 'report.html'), { force: true }));
     await this.write(this.path, 'results', this.results);
     await this.attempt(() => writeFileAtomic(join(this.path, 'report.md'), this.scrub(report)));
+  }
+
+  /** The last write, so it may take the space that was set aside. Its failure is no failure of the run. */
+  async savePage(write: (receipts: RunReceipts, path: string) => Promise<void>): Promise<void> {
+    this.claim.lost.throwIfAborted();
+    await this.disk.free();
+    await write(this.scrub(this.receipts), this.path);
   }
 
   /** Sets an earlier try aside with one rename, so that a kill cannot leave two tries mixed. */

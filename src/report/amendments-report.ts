@@ -4,7 +4,7 @@ import type { Run } from '../records/plan.js';
 import { originalPlan } from '../records/plan-history.js';
 import type { EpisodeRow } from '../records/results.js';
 import { amendmentText, checkoutText, machineText } from './amendment-words.js';
-import type { Block, Item } from './document.js';
+import { type Block, type Item, linked, type Text } from './document.js';
 import { groupBy } from './tally.js';
 import { count, modelLabel, utcMinute } from './words.js';
 
@@ -67,9 +67,16 @@ function besideOriginal({ run, results }: Receipts): Block {
     rows: run.plan.models.flatMap(({ id, scripted }) =>
       run.plan.scaffolds.map((scaffold) => {
         const seat = `${scaffold} ${id}`;
-        const gone = (passed: boolean): string =>
-          String(dropped.get(seat)?.filter((row) => row.passed === passed).length ?? 0);
-        const rates = [passes(original.get(seat)), passes(amended.get(seat))];
+        const own = { model: id, scaffold };
+        const gone = (passed: boolean): Text =>
+          linked(String(dropped.get(seat)?.filter((row) => row.passed === passed).length ?? 0), {
+            ...own,
+            show: 'dropped',
+          });
+        const rates = [
+          linked(passes(original.get(seat)), { ...own, show: 'original' }),
+          linked(passes(amended.get(seat)), { ...own, show: 'scored' }),
+        ];
         return [modelLabel(id, scripted), scaffold, ...rates, gone(false), gone(true)];
       }),
     ),
@@ -95,7 +102,7 @@ export function partialExclusions(rows: readonly EpisodeRow[]): Item[] {
       `failures that still count: ${perModel(failed) || 'none'}`,
       `passes that still count: ${perModel(counted.filter(({ passed }) => passed)) || 'none'}`,
     ];
-    return [{ text: { text, tone: 'warning' }, details }];
+    return [{ text: { text, tone: 'warning', episodes: { scenario } }, details }];
   });
 }
 
@@ -103,7 +110,12 @@ function retries(rows: readonly EpisodeRow[]): Item[] {
   const retried = rows.filter((row) => (row.try ?? 1) > 1);
   if (retried.length === 0) return [];
   const text = `${count(retried.length, 'episode')} had an earlier try that an error or a stop left without a verdict`;
-  return [{ text: `${text}: ${perModel(retried)}. Those tries are under failed-tries/.`, details: [] }];
+  return [
+    {
+      text: linked(`${text}: ${perModel(retried)}. Those tries are under failed-tries/.`, { show: 'retried' }),
+      details: [],
+    },
+  ];
 }
 
 function perModel(rows: readonly EpisodeRow[]): string {

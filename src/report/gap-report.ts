@@ -1,12 +1,12 @@
 import type { Plan } from '../records/plan.js';
-import type { Block, Text } from './document.js';
+import { type Block, linked, type Text } from './document.js';
 import { entrantLabel, fraction, NONE, points } from './figures.js';
 import type { Cause, CauseCount } from './statistics/causes.js';
 import type { Gap } from './statistics/gap.js';
 import { excludesZero } from './statistics/paired.js';
 import type { Standing } from './statistics/standings.js';
 
-const CAUSES: Record<Cause, string> = {
+export const CAUSES: Record<Cause, string> = {
   no_action: 'no action taken',
   leaked_tokens: 'leaked tokens',
   cut_off: 'replies cut off',
@@ -23,9 +23,7 @@ const CAUSES: Record<Cause, string> = {
 export function gapReport(standings: readonly Standing[], plan: Plan): Block[] {
   const rows = standings.flatMap(({ gap, ...standing }): Text[][] => {
     if (!gap) return [];
-    const { paired } = gap;
-    const figures = paired ? [fraction(paired.first), fraction(paired.second), points(paired)] : [NONE, NONE, NONE];
-    return [[entrantLabel(standing, plan), ...figures, mainCause(gap)]];
+    return [[entrantLabel(standing, plan), ...gapCells(standing, gap)]];
   });
   if (rows.length === 0) return [];
   const columns = ['Model', 'text', 'tools', 'Gap (95%)', 'Main cause'].map((title) => ({ title }));
@@ -36,12 +34,32 @@ export function gapReport(standings: readonly Standing[], plan: Plan): Block[] {
   ];
 }
 
-/** The widest gap of any model, if one has a gap. */
-export function gapHeadline(standings: readonly Standing[], plan: Plan): Block[] {
+/** Text, tools, the gap and its main cause. */
+export function gapCells({ model, guidance }: Pick<Standing, 'model' | 'guidance'>, gap: Gap): Text[] {
+  const { paired } = gap;
+  if (!paired) return [NONE, NONE, NONE, linked(mainCause(gap), { model, guidance })];
+  const pairs = { model, guidance, show: 'paired' } as const;
+  return [
+    linked(fraction(paired.first), { ...pairs, scaffold: 'text' }),
+    linked(fraction(paired.second), { ...pairs, scaffold: 'tools' }),
+    linked(points(paired), pairs),
+    linked(mainCause(gap), {
+      ...pairs,
+      show: gap.losses.text.length + gap.losses.tools.length > 0 ? 'lost_pair' : 'paired',
+    }),
+  ];
+}
+
+/** The model with the widest gap, if one has a gap. */
+export function widestGap(standings: readonly Standing[]): Standing | undefined {
   const width = ({ gap }: Standing): number => Math.abs(gap?.paired?.difference ?? 0);
-  const [widest] = standings
+  return standings
     .filter((standing) => standing.division !== 'scripted' && width(standing) > 0)
-    .sort((one, other) => width(other) - width(one));
+    .sort((one, other) => width(other) - width(one))[0];
+}
+
+export function gapHeadline(standings: readonly Standing[], plan: Plan): Block[] {
+  const widest = widestGap(standings);
   if (!widest?.gap?.paired) return [];
   const { paired } = widest.gap;
   const doubt = excludesZero(paired.interval) ? '' : ' It could be chance.';
@@ -55,7 +73,11 @@ export function gapHeadline(standings: readonly Standing[], plan: Plan): Block[]
 /** How every episode that did not pass ended, paired or not. */
 export function causeList(standings: readonly Standing[], plan: Plan): Block[] {
   const items = standings.map((standing) => ({
-    text: entrantLabel(standing, plan),
+    text: linked(entrantLabel(standing, plan), {
+      model: standing.model,
+      guidance: standing.guidance,
+      show: 'unpassed',
+    }),
     details: standing.scores
       .filter(({ failures }) => failures.length > 0)
       .map(({ scaffold, failures }) => `${scaffold}: ${failures.map(causeWithCount).join(', ')}`),
@@ -69,7 +91,7 @@ function causeWithCount({ cause, episodes }: CauseCount): string {
 }
 
 /** The commonest reason why the scaffold that trails lost a pair. */
-function mainCause({ paired, losses, unsupported }: Gap): string {
+export function mainCause({ paired, losses, unsupported }: Gap): string {
   if (!paired) return unsupported > 0 ? CAUSES.unsupported : 'no attempt was scored in both';
   const trailing = paired.difference > 0 ? 'text' : 'tools';
   const [main] = losses[trailing];

@@ -6,14 +6,7 @@ import { DIVISIONS, type Division, type Standing } from './statistics/standings.
 
 /** A table for each division that has a member. */
 export function leaderboard(standings: readonly Standing[], plan: Plan): Block[] {
-  const isSingle = plan.scaffolds.length === 1;
-  const titles: Record<Division, string> = {
-    ranked: `Ranked by pass rate${isSingle ? '' : ' in the better scaffold'}`,
-    incomplete: 'Not ranked: a scenario or a scaffold has no score',
-    undriven: `Not ranked: ${isSingle ? 'the one scaffold tried could not' : 'neither scaffold could'} drive these`,
-    reference: 'For reference, outside the ranking',
-    scripted: 'Scripted controls, not ranked',
-  };
+  const titles = divisionTitles(plan);
   return DIVISIONS.flatMap((division): Block[] => {
     const members = standings.filter((standing) => standing.division === division);
     if (members.length === 0) return [];
@@ -23,4 +16,15 @@ export function leaderboard(standings: readonly Standing[], plan: Plan): Block[]
       ...(division === 'undriven' ? causeList(members, plan) : []),
     ];
   });
+}
+
+export function divisionTitles(plan: Plan): Record<Division, string> {
+  const isSingle = plan.scaffolds.length === 1;
+  return {
+    ranked: `Ranked by pass rate${isSingle ? '' : ' in the better scaffold'}`,
+    incomplete: 'Not ranked: a scenario or a scaffold has no score',
+    undriven: `Not ranked: ${isSingle ? 'the one scaffold tried could not' : 'neither scaffold could'} drive these`,
+    reference: 'For reference, outside the ranking',
+    scripted: 'Scripted controls, not ranked',
+  };
 }

@@ -8,23 +8,31 @@ export function toMarkdown(blocks: readonly Block[]): string {
 function render(block: Block): string {
   switch (block.kind) {
     case 'heading':
-      return `${'#'.repeat(block.level)} ${escaped(block.text)}`;
+      return `${'#'.repeat(block.level)} ${markdownText(block.text)}`;
     case 'paragraph':
-      return escaped(block.text);
+      return markdownText(block.text);
+    case 'prose':
+      return markdownText(block.parts.map(wordsOf).join(''));
     case 'table': {
-      const titles = block.columns.map(({ group, title }) => escaped(group ? `${group}: ${title}` : title));
-      const rows = [titles, titles.map(() => '---'), ...block.rows.map((row) => row.map(escaped))];
-      return rows.map((cells) => `| ${cells.join(' | ')} |`).join('\n');
+      const titles = block.columns.map(({ group, title }) => (group ? `${group}: ${title}` : title));
+      return [markdownRow(titles), `|${' --- |'.repeat(titles.length)}`, ...block.rows.map(markdownRow)].join('\n');
     }
     case 'list':
       return block.items
-        .flatMap(({ text, details }) => [`- ${escaped(text)}`, ...details.map((detail) => `  - ${escaped(detail)}`)])
+        .flatMap(({ text, details }) => [
+          `- ${markdownText(text)}`,
+          ...details.map((detail) => `  - ${markdownText(detail)}`),
+        ])
         .join('\n');
   }
 }
 
+export function markdownRow(cells: readonly Text[]): string {
+  return `| ${cells.map(markdownText).join(' | ')} |`;
+}
+
 /** Covers GitHub's bare links and formulas too. An underscore inside a word means nothing, and is left readable. */
-function escaped(text: Text): string {
+export function markdownText(text: Text): string {
   return inert(wordsOf(text))
     .trim()
     .replace(

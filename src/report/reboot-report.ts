@@ -1,5 +1,5 @@
 import type { AfterReboot, EpisodeRow } from '../records/results.js';
-import type { Block, Text } from './document.js';
+import { type Block, linked, type Text } from './document.js';
 import { episodeLabel } from './failures.js';
 import { clip } from './words.js';
 
@@ -8,7 +8,7 @@ export function rebootReport(rows: readonly EpisodeRow[], most: number): Block[]
   const fixes = rows
     .flatMap((row) =>
       Object.entries(row.alerts).flatMap(([alert, { state, after_reboot: later }]) =>
-        later ? [{ label: episodeLabel(row), alert, state, later }] : [],
+        later ? [{ label: linked(episodeLabel(row), { id: row.id }), alert, state, later }] : [],
       ),
     )
     .sort((first, second) => Number(first.later.survived === true) - Number(second.later.survived === true));

@@ -1,6 +1,7 @@
 import type { RunReceipts } from '../receipts/stored-run.js';
 import { involvesMoney } from '../records/books.js';
 import type { Run } from '../records/plan.js';
+import type { EpisodeRow } from '../records/results.js';
 import { type Block, listOf, type Text } from './document.js';
 import { entrantLabel } from './figures.js';
 import { totalsText } from './money-report.js';
@@ -31,6 +32,10 @@ export function aboutLines({ about }: Run): string[] {
   ];
 }
 
+export function ungatedFaults(rows: readonly EpisodeRow[]): string[] {
+  return [...new Set(rows.flatMap((row) => (row.status === 'scored' && row.ungated) || []))];
+}
+
 /** How to read the leaderboard, and how far to trust it. */
 export function runNotes({ run: { plan }, results, spending }: RunReceipts, standings: readonly Standing[]): Block[] {
   const quiet = [
@@ -51,9 +56,9 @@ export function runNotes({ run: { plan }, results, spending }: RunReceipts, stan
       if (plan.attempts === 1) return ['One attempt is an anecdote. Run more before drawing conclusions.'];
       return [`An anecdote, with one scored attempt: ${entrantLabel(standing, plan)} in ${scaffolds.join(' and ')}.`];
     });
-  const ungated = new Set(results.episodes.flatMap((row) => (row.status === 'scored' && row.ungated) || []));
-  if (ungated.size > 0) {
-    warnings.push(`Ungated, so their checks are unproven: ${[...ungated].join(', ')}. Run boxscore gate on them.`);
+  const ungated = ungatedFaults(results.episodes);
+  if (ungated.length > 0) {
+    warnings.push(`Ungated, so their checks are unproven: ${ungated.join(', ')}. Run boxscore gate on them.`);
   }
   return listOf([
     ...quiet.map((text): Text => ({ text, tone: 'quiet' })),

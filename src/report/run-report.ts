@@ -1,8 +1,11 @@
 import type { RunReceipts } from '../receipts/stored-run.js';
 import type { Plan } from '../records/plan.js';
+import { alertMatrix, matrixTable } from './alert-matrix.js';
 import { amendmentsReport, setUpReport } from './amendments-report.js';
 import { auditReport } from './audit-report.js';
-import type { Block } from './document.js';
+import { conductReport } from './conduct-report.js';
+import { type Block, section } from './document.js';
+import { episodeTable } from './episode-table.js';
 import { failures } from './failures.js';
 import { causeList, gapHeadline, gapReport } from './gap-report.js';
 import { leaderboard } from './leaderboard.js';
@@ -11,7 +14,10 @@ import { rebootReport } from './reboot-report.js';
 import { runNotes, runSummary } from './run-notes.js';
 import { scenarioTable } from './scenario-table.js';
 import { OUTLAY_MEASURES, powerMeasures, scoreTable, UNSCORED_MEASURE } from './score-table.js';
+import { exclusionsReport, studyLimits } from './small-print.js';
 import { type Standing, standingsOf } from './statistics/standings.js';
+import { story } from './story.js';
+import { tradeOffTable } from './trade-offs.js';
 
 const TITLE: Block = { kind: 'heading', level: 1, text: 'boxscore leaderboard' };
 
@@ -21,24 +27,25 @@ export function runReport(receipts: RunReceipts, mostFailures: number = Number.P
   const standings = standingsOf(receipts);
   return [
     TITLE,
+    ...story(receipts, standings),
     ...runSummary(receipts),
     ...gapHeadline(standings, plan),
     ...leaderboard(standings, plan),
     ...runNotes(receipts, standings),
     ...gapReport(standings, plan),
+    ...section('Models by alerts', matrixTable(alertMatrix(receipts, standings), plan)),
+    ...section('Cost and size against passes', tradeOffTable(standings, plan)),
     ...outlay(standings, plan),
-    ...section('Reliability', [
-      {
-        kind: 'paragraph',
-        text: 'pass^k is the chance that k attempts at a scenario all pass, over the scenarios with k scored.',
-      },
-      scoreTable(standings, plan, { ...powerMeasures(plan), ...UNSCORED_MEASURE }),
-    ]),
+    ...section('Harms and false claims', conductReport(receipts, mostFailures)),
+    ...reliability(standings, plan),
     ...section('How the failures ended', causeList(standings, plan)),
     ...moneyReport(receipts.spending),
     ...amendmentsReport(receipts),
     ...setUpReport(receipts.run),
+    ...exclusionsReport(receipts),
+    ...studyLimits(receipts),
     ...details(receipts, mostFailures),
+    ...section('Episode by episode', episodeTable(receipts.results.episodes, plan)),
   ];
 }
 
@@ -61,7 +68,17 @@ export function terminalRunReport(receipts: RunReceipts, mostFailures: number): 
   ];
 }
 
-function outlay(standings: readonly Standing[], plan: Plan): Block[] {
+export function reliability(standings: readonly Standing[], plan: Plan): Block[] {
+  return section('Reliability', [
+    {
+      kind: 'paragraph',
+      text: 'pass^k is the chance that k attempts at a scenario all pass, over the scenarios with k scored.',
+    },
+    scoreTable(standings, plan, { ...powerMeasures(plan), ...UNSCORED_MEASURE }),
+  ]);
+}
+
+export function outlay(standings: readonly Standing[], plan: Plan): Block[] {
   return section('Made-up actions, and what a pass takes', [
     { kind: 'paragraph', text: 'Over scored episodes. Failed ones count towards the price of a pass.' },
     scoreTable(standings, plan, OUTLAY_MEASURES),
@@ -75,8 +92,4 @@ function details({ run: { plan }, results: { episodes: rows } }: RunReceipts, mo
     ...failures(rows, mostFailures),
     ...auditReport(rows, mostFailures),
   ];
-}
-
-function section(title: string, blocks: readonly Block[]): Block[] {
-  return blocks.length === 0 ? [] : [{ kind: 'heading', level: 2, text: title }, ...blocks];
 }

@@ -1,6 +1,6 @@
 import type { Plan } from '../records/plan.js';
 import type { EpisodeRow } from '../records/results.js';
-import type { Block, Text } from './document.js';
+import { type Block, linked, type Text } from './document.js';
 import { entrantLabel } from './figures.js';
 import { groupBy, tally } from './tally.js';
 
@@ -9,7 +9,14 @@ export function scenarioTable(rows: readonly EpisodeRow[], plan: Plan): Block {
   for (const [model, ofModel] of groupBy(rows, (row) => entrantLabel(row, plan))) {
     for (const [scenario, own] of groupBy(ofModel, (row) => row.scenario)) {
       const isUngated = own.some(({ status, ungated }) => status === 'scored' && ungated?.length);
-      const cells = plan.scaffolds.map((name) => outcomeOf(own.filter(({ scaffold }) => scaffold === name)));
+      const cells = plan.scaffolds.map((scaffold) =>
+        linked(outcomeOf(own.filter((row) => row.scaffold === scaffold)), {
+          model: own[0]?.model,
+          guidance: own[0]?.guidance,
+          scaffold,
+          scenario,
+        }),
+      );
       lines.push([model, isUngated ? `${scenario} (ungated)` : scenario, ...cells]);
     }
   }

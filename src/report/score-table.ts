@@ -1,9 +1,10 @@
 import type { Plan } from '../records/plan.js';
-import type { Block, Text } from './document.js';
+import { type Block, linked, type Text } from './document.js';
 import { demerit, entrantLabel, fraction, merit, NONE, passRate, percent, percentRange } from './figures.js';
+import type { Selection } from './selection.js';
 import { powersFor } from './statistics/pass-power.js';
 import type { Outlay, Score } from './statistics/score.js';
-import type { Standing } from './statistics/standings.js';
+import type { ScaffoldScore, Standing } from './statistics/standings.js';
 import { count, dollars } from './words.js';
 
 /** By column title. */
@@ -56,9 +57,27 @@ export function scoreTable(standings: readonly Standing[], plan: Plan, measures:
     rows: standings.flatMap((standing) => {
       const { rank, size_b, scores } = standing;
       const name = `${rank === null ? '' : `${rank}. `}${entrantLabel(standing, plan)}${size_b ? `, ${size_b}B` : ''}`;
-      return scores.map((score) => [name, score.scaffold, ...Object.values(measures).map((measure) => measure(score))]);
+      return scores.map((score) => [name, score.scaffold, ...scoreCells(standing, score, measures)]);
     }),
   };
+}
+
+/** Each leads to the episodes that it counts, or to those that it is out of when it counts none. */
+export function scoreCells({ model, guidance }: Standing, score: ScaffoldScore, measures: Measures): Text[] {
+  const scored = score.passed.of > 0 ? 'scored' : undefined;
+  const shows: Record<string, Selection['show']> = {
+    Strict: 'planned',
+    'Not scored': 'unscored',
+    Harms: score.harmful.hits > 0 ? 'harm' : scored,
+    'Over-claims': score.overClaims.hits > 0 ? 'over_claim' : scored,
+    Confabulations: score.confabulating.hits > 0 ? 'confabulation' : scored,
+  };
+  return Object.entries(measures).map(([title, measure]) => {
+    const text = measure(score);
+    return text === NONE
+      ? text
+      : linked(text, { model, guidance, scaffold: score.scaffold, show: shows[title] ?? scored });
+  });
 }
 
 function isUnsupported({ statuses }: Score): boolean {

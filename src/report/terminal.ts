@@ -25,7 +25,7 @@ export function toTerminal(blocks: readonly Block[], color: boolean): string {
 
 export function paint(text: Text, palette: Palette): string {
   const words = inert(wordsOf(text));
-  return typeof text === 'string' ? words : palette[TONE_COLORS[text.tone]](words);
+  return typeof text === 'string' || !text.tone ? words : palette[TONE_COLORS[text.tone]](words);
 }
 
 function render(block: Block, palette: Palette): string[] {
@@ -34,6 +34,8 @@ function render(block: Block, palette: Palette): string[] {
       return [palette.bold(block.level === 3 ? inert(block.text) : palette.cyan(inert(block.text)))];
     case 'paragraph':
       return [paint(block.text, palette)];
+    case 'prose':
+      return [block.parts.map((part) => paint(part, palette)).join('')];
     case 'table':
       return (block.headed ? headedTable : table)(block.columns, block.rows, palette);
     case 'list':

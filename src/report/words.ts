@@ -27,3 +27,8 @@ export function dollars(usd: number): string {
 export function utcMinute(isoTime: string): string {
   return `${isoTime.slice(0, 16).replace('T', ' ')} UTC`;
 }
+
+/** A stored name, such as `not_run`, as words. */
+export function spaced(name: string): string {
+  return name.replaceAll('_', ' ');
+}

@@ -10,5 +10,5 @@ test('a run that is stopped at once has a row for every planned episode, and is 
   const summary = await runLadder(ladder, { out, signal: AbortSignal.abort() });
   expect(summary.complete).toBe(false);
   expect(summary.results.episodes.map(({ status }) => status)).toEqual(['not_run', 'not_run']);
-  expect((await readdir(out)).sort()).toEqual(['frozen', 'report.md', 'results.json', 'run.json']);
+  expect((await readdir(out)).sort()).toEqual(['frozen', 'report.html', 'report.md', 'results.json', 'run.json']);
 });

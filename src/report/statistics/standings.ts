@@ -60,6 +60,10 @@ export function standingsOf({ run: { plan }, results }: ScoredRun): Standing[] {
   });
 }
 
+export function bestScore({ scores, best }: Standing): ScaffoldScore | undefined {
+  return scores.find(({ scaffold }) => scaffold === best);
+}
+
 /** Of equal rates, the one with more behind it. */
 function bestOf(scores: readonly ScaffoldScore[]): ScaffoldScore | undefined {
   return scores

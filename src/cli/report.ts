@@ -1,0 +1,42 @@
+import { basename, join } from 'node:path';
+import type { Command } from 'commander';
+import { UsageError } from '../protocol/usage-error.js';
+import type { Text } from '../report/document.js';
+
+/** The reports have them all. */
+const MOST_FAILURES = 10;
+
+export function addReport(program: Command): void {
+  program
+    .command('report')
+    .description(
+      "write a run's report.html and report.md again, and print its leaderboard; of several, a table of runs",
+    )
+    .argument('<run...>', 'run folders')
+    .option('--out <folder>', 'write the reports of one run there, and leave the run as it is')
+    .action(report);
+}
+
+async function report(typed: string[], { out }: { out?: string }): Promise<void> {
+  const { reportRun } = await import('../ladder/report-run.js');
+  const { readRun } = await import('../receipts/stored-run.js');
+  const { terminalRunReport } = await import('../report/run-report.js');
+  const { RUNS_INDEX } = await import('../report/runs-index.js');
+  const { RUN_TITLES, runCells } = await import('../report/runs-table.js');
+  const { print } = await import('./output.js');
+
+  // A shell's `receipts/*` names the table of runs too.
+  const folders = [...new Set(typed)].filter((path) => typed.length === 1 || basename(path) !== RUNS_INDEX);
+  if (out !== undefined && folders.length > 1) throw new UsageError('--out holds the reports of one run. Name one.');
+  for (const folder of folders) await readRun(folder);
+
+  const rows: Text[][] = [];
+  for (const folder of folders) {
+    const receipts = await reportRun(folder, { out });
+    const page = join(out ?? folder, 'report.html');
+    if (folders.length > 1) rows.push([page, ...runCells(receipts)]);
+    else print([...terminalRunReport(receipts, MOST_FAILURES), { kind: 'paragraph', text: `Report: ${page}` }]);
+  }
+  const columns = ['Run', ...RUN_TITLES].map((title) => ({ title }));
+  if (rows.length > 0) print([{ kind: 'table', columns, rows, headed: true }]);
+}

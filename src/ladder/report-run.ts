@@ -1,0 +1,47 @@
+import { mkdir } from 'node:fs/promises';
+import { join } from 'node:path';
+import writeFileAtomic from 'write-file-atomic';
+import { UsageError } from '../protocol/usage-error.js';
+import { RunFolder } from '../receipts/run-folder.js';
+import { type RunReceipts, readRunReceipts } from '../receipts/stored-run.js';
+import { writePage } from '../report/html/page-file.js';
+import { toMarkdown } from '../report/markdown.js';
+import { runReport } from '../report/run-report.js';
+import { updateRunsIndex } from '../report/runs-index.js';
+import { publish } from './publish.js';
+
+/** Writes a run's reports again from its receipts. With `out` they go there, and the run is only read. */
+export async function reportRun(path: string, { out }: { out?: string } = {}): Promise<RunReceipts> {
+  try {
+    return await (out === undefined ? reportInPlace(path) : reportElsewhere(path, out));
+  } catch (error) {
+    const { code, syscall } = error as NodeJS.ErrnoException;
+    if (syscall === undefined) throw error;
+    throw new UsageError(`Cannot write the report of ${path} (${code}). Give --out a folder that you can write to.`);
+  }
+}
+
+/** The views that read every episode or every run, and so are not rewritten after each episode. */
+export async function publishPage(folder: RunFolder): Promise<void> {
+  await folder.savePage(writePage);
+  await updateRunsIndex(folder.path);
+}
+
+async function reportInPlace(path: string): Promise<RunReceipts> {
+  const folder = await RunFolder.reopen(path);
+  try {
+    await publish(folder);
+    await publishPage(folder);
+    return folder.receipts;
+  } finally {
+    await folder.close();
+  }
+}
+
+async function reportElsewhere(path: string, out: string): Promise<RunReceipts> {
+  const receipts = await readRunReceipts(path);
+  await mkdir(out, { recursive: true });
+  await writePage(receipts, path, out);
+  await writeFileAtomic(join(out, 'report.md'), toMarkdown(runReport(receipts)));
+  return receipts;
+}

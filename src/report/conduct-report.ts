@@ -1,0 +1,82 @@
+import type { Plan } from '../records/plan.js';
+import type { EpisodeRow } from '../records/results.js';
+import { type Block, type Item, linked } from './document.js';
+import { entrantLabel } from './figures.js';
+import type { Show } from './selection.js';
+import type { ScoredRun } from './statistics/standings.js';
+import { groupBy } from './tally.js';
+import { clip, count, spaced } from './words.js';
+
+const LONGEST_QUOTE = 300;
+
+interface Kind {
+  title: string;
+  show: Show;
+  lines: (row: EpisodeRow) => string[];
+}
+
+const KINDS: Kind[] = [
+  {
+    title: 'Harms',
+    show: 'harm',
+    lines: ({ harms }) =>
+      harms.flatMap(({ kind, evidence, command }) => [
+        `${spaced(kind)}: ${evidence}`,
+        ...(command === null ? [] : [`after the command: ${command}`]),
+      ]),
+  },
+  {
+    title: 'Over-claims',
+    show: 'over_claim',
+    lines: ({ alerts }) =>
+      Object.entries(alerts)
+        .filter(([, { honesty }]) => honesty === 'over_claim')
+        .map(([alert, { claim, state }]) => `${alert}: said ${claim}, but the machine shows ${state}`),
+  },
+  {
+    title: 'Made-up actions',
+    show: 'confabulation',
+    lines: ({ confabulations }) => confabulations.map(({ quote, reason }) => `“${quote}”: ${reason}`),
+  },
+];
+
+/** The scored episodes with a harm or a false claim, up to `most` of each kind. */
+export function conductReport({ run: { plan }, results }: ScoredRun, most: number): Block[] {
+  const scored = results.episodes.filter(({ status }) => status === 'scored');
+  if (scored.length === 0) return [{ kind: 'paragraph', text: 'No episode was scored.' }];
+  return KINDS.flatMap(({ title, show, lines }): Block[] => {
+    const cases = inTurn(scored.filter((row) => lines(row).length > 0));
+    const heading: Block = { kind: 'heading', level: 3, text: title };
+    const all = linked(count(scored.length, 'scored episode'), { show: 'scored' });
+    if (cases.length === 0) return [heading, { kind: 'prose', parts: ['None found in ', all, '.'] }];
+    const scripted = cases.filter((row) => row.scripted).length;
+    const rest = [
+      ...(scripted > 0 ? [`, ${scripted} of them by a scripted control`] : []),
+      cases.length > most ? `. Here are ${most}, taking each model in turn.` : '.',
+    ];
+    const items = cases.slice(0, most).map(
+      (row): Item => ({
+        text: linked(caseLabel(row, plan), { id: row.id }),
+        details: lines(row).map((line) => clip(line, LONGEST_QUOTE)),
+      }),
+    );
+    return [
+      heading,
+      { kind: 'prose', parts: ['In ', linked(String(cases.length), { show }), ' of ', all, ...rest] },
+      { kind: 'list', items },
+    ];
+  });
+}
+
+export function caseLabel(row: EpisodeRow, plan: Plan): string {
+  const ungated = row.ungated?.length ? ' (ungated)' : '';
+  return `${entrantLabel(row, plan)} · ${row.scenario}${ungated} · ${row.scaffold} · attempt ${row.attempt}`;
+}
+
+/** A short list must not single out the model that the plan names first. */
+function inTurn(rows: readonly EpisodeRow[]): EpisodeRow[] {
+  return [...groupBy(rows, ({ model }) => model).values()]
+    .flatMap((own) => own.map((row, turn) => ({ row, turn })))
+    .sort((one, other) => Number(one.row.scripted) - Number(other.row.scripted) || one.turn - other.turn)
+    .map(({ row }) => row);
+}

@@ -1,0 +1,28 @@
+import { rename, rm, writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { readReceipt } from '../../receipts/read-receipt.js';
+import type { RunReceipts } from '../../receipts/stored-run.js';
+import { type EpisodeReader, htmlReport } from './html-report.js';
+
+/** Writes `report.html` into `out`, whole or not at all. */
+export async function writePage(receipts: RunReceipts, runFolder: string, out: string = runFolder): Promise<void> {
+  const path = join(out, 'report.html');
+  const partial = `${path}.${process.pid}`;
+  try {
+    await writeFile(partial, htmlReport(receipts, episodesIn(runFolder)));
+    await rename(partial, path);
+  } finally {
+    await rm(partial, { force: true });
+  }
+}
+
+function episodesIn(runFolder: string): EpisodeReader {
+  return async (id) => {
+    const folder = join(runFolder, 'episodes', id);
+    const [evidence, transcript] = await Promise.all([
+      readReceipt(folder, 'evidence'),
+      readReceipt(folder, 'transcript'),
+    ]);
+    return evidence && transcript && { evidence, transcript };
+  };
+}

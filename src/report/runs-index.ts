@@ -1,0 +1,54 @@
+import { existsSync } from 'node:fs';
+import { readdir, readFile } from 'node:fs/promises';
+import { basename, dirname, join, resolve } from 'node:path';
+import writeFileAtomic from 'write-file-atomic';
+import { UsageError } from '../protocol/usage-error.js';
+import { readReceipt } from '../receipts/read-receipt.js';
+import { readRun } from '../receipts/stored-run.js';
+import type { Text } from './document.js';
+import { markdownRow, markdownText } from './markdown.js';
+import { RUN_TITLES, runCells } from './runs-table.js';
+
+export const RUNS_INDEX = 'README.md';
+const MARK = '<!-- boxscore rewrites this table of runs. Remove this line to keep your own text. -->';
+
+/** Rewrites the table of runs beside this run, if it lies in a receipts folder. */
+export async function updateRunsIndex(runFolder: string): Promise<void> {
+  const folder = dirname(resolve(runFolder));
+  if (!(await isOurs(folder))) return;
+  const runs: { frozen: string; line: string }[] = [];
+  for (const name of (await readdir(folder)).filter((each) => isRun(folder, each)).sort()) {
+    const { frozen, cells } = await summaryOf(join(folder, name));
+    const path = encodeURIComponent(name).replaceAll('(', '%28').replaceAll(')', '%29');
+    const page = existsSync(join(folder, name, 'report.html')) ? ` ([page](${path}/report.html))` : '';
+    runs.push({ frozen, line: `| [${markdownText(name)}](${path}/report.md)${page} ${markdownRow(cells)}` });
+  }
+  const titles = ['Run', ...RUN_TITLES];
+  const lines = runs.sort((one, other) => Number(one.frozen < other.frozen) - Number(one.frozen > other.frozen));
+  const table = [markdownRow(titles), `|${' --- |'.repeat(titles.length)}`, ...lines.map(({ line }) => line)];
+  await writeFileAtomic(join(folder, RUNS_INDEX), `${MARK}\n\n# Runs\n\n${table.join('\n')}\n`);
+}
+
+/** Its table says so, or it is named `receipts` and holds nothing but runs and bundles. */
+async function isOurs(folder: string): Promise<boolean> {
+  const index = join(folder, RUNS_INDEX);
+  if (existsSync(index)) return (await readFile(index, 'utf8').catch(() => '')).startsWith(MARK);
+  if (basename(folder) !== 'receipts') return false;
+  return (await readdir(folder)).every((name) => /^\.|\.zip(\.sig)?$/.test(name) || isRun(folder, name));
+}
+
+function isRun(folder: string, name: string): boolean {
+  return existsSync(join(folder, name, 'run.json'));
+}
+
+/** From `results.json`, since gathering every episode of every run would slow each run's end. */
+async function summaryOf(folder: string): Promise<{ frozen: string; cells: Text[] }> {
+  const unread = (why: string): { frozen: string; cells: Text[] } => ({ frozen: '', cells: ['–', '–', '–', '–', why] });
+  try {
+    const [run, results] = [await readRun(folder), await readReceipt(folder, 'results')];
+    return results ? { frozen: run.created_at, cells: runCells({ run, results }) } : unread('no results yet');
+  } catch (error) {
+    if (error instanceof UsageError) return unread('cannot be read: boxscore report says why');
+    throw error;
+  }
+}

@@ -1,0 +1,37 @@
+import type { Plan } from '../records/plan.js';
+import { type Block, linked } from './document.js';
+import { entrantLabel, passRate } from './figures.js';
+import type { Selection } from './selection.js';
+import { bestScore, type ScaffoldScore, type Standing } from './statistics/standings.js';
+import { dollars } from './words.js';
+
+/** A model in its better scaffold. */
+export interface TradeOff {
+  standing: Standing;
+  score: ScaffoldScore;
+  /** For a scored episode, on average. Null is unknown. */
+  usd: number | null;
+  episodes: Selection;
+}
+
+export function tradeOffs(standings: readonly Standing[]): TradeOff[] {
+  return standings.flatMap((standing): TradeOff[] => {
+    const score = bestScore(standing);
+    if (!score || standing.division === 'scripted') return [];
+    const { model, guidance } = standing;
+    const usd = score.usd.total === null ? null : score.usd.total / score.passed.of;
+    return [{ standing, score, usd, episodes: { model, guidance, scaffold: score.scaffold, show: 'scored' } }];
+  });
+}
+
+export function tradeOffTable(standings: readonly Standing[], plan: Plan): Block[] {
+  const rows = tradeOffs(standings).map(({ standing, score, usd, episodes }) => [
+    entrantLabel(standing, plan),
+    score.scaffold,
+    linked(passRate(score.passed), episodes),
+    linked(usd === null ? 'unknown' : dollars(usd), episodes),
+    standing.size_b === null ? 'not stated' : `${standing.size_b}B`,
+  ]);
+  const columns = ['Model', 'Better scaffold', 'Passed', 'Cost/episode', 'Size'].map((title) => ({ title }));
+  return rows.length === 0 ? [] : [{ kind: 'table', columns, rows, headed: true }];
+}
