@@ -15,6 +15,16 @@ export function usd(value: string): number {
   return Number(amount);
 }
 
+/** A bare 80 is refused, because a bare 1 could then mean either 1% or all. */
+export function rate(value: string): number {
+  const [, digits, percent] = /^(\d+\.?\d*|\.\d+)\s*(%?)$/.exec(value.trim().replace(',', '.')) ?? [];
+  // Dividing by 100 would round twice, and could put 2.2% above 0.022.
+  const share = Number(percent ? `${digits}e-2` : digits);
+  if (!(share <= 1))
+    throw new InvalidArgumentError('Give a rate from 0 to 1, such as 0.8, or a percentage, such as 80%.');
+  return share;
+}
+
 export function acceleratorOption(): Option {
   return new Option('--accel <kind>', 'how QEMU runs the lab (default: KVM where it works)').choices(['kvm', 'tcg']);
 }

@@ -1,11 +1,12 @@
 import { type Command, Option } from 'commander';
+import type { Demands } from '../ladder/demands.js';
 import type { Ladder } from '../ladder/ladder-file.js';
 import type { RunOptions } from '../ladder/run-ladder.js';
 import { EXIT } from './exit.js';
-import { acceleratorOption, packOption, repeatable, usd, wholeNumber } from './flags.js';
+import { acceleratorOption, packOption, rate, repeatable, usd, wholeNumber } from './flags.js';
 import { stopSignal } from './stop.js';
 
-interface RunFlags {
+interface RunFlags extends Demands {
   model?: string[];
   scenario?: string[];
   scaffold?: Ladder['scaffolds'];
@@ -49,6 +50,8 @@ export function addRun(program: Command): void {
     .option('--only <model>', 'play only this model of the plan now (repeatable)', repeatable)
     .option('--corrected <scenario>', 'play a mended scenario again, after triage excluded it (repeatable)', repeatable)
     .addOption(acceleratorOption())
+    .option('--fail-under <rate>', "exit 1 if a model's pass rate in any scaffold is below this (0 to 1)", rate)
+    .addOption(new Option('--fail-on <what>', 'exit 1 if any episode did harm').choices(['harm']))
     .option('--dry-run', 'check the ladder and show the plan, its hash and its cost bounds; start and write nothing')
     .action(async (path: string | undefined, flags: RunFlags): Promise<void> => {
       const { loadLadder } = await import('../ladder/ladder-file.js');
@@ -86,9 +89,11 @@ async function showPlan(ladder: Ladder, { hosts, out, only, corrected }: RunFlag
   ]);
 }
 
-async function run(ladder: Ladder, { out, hosts, only, corrected, concurrency, accel }: RunFlags): Promise<void> {
+async function run(ladder: Ladder, flags: RunFlags): Promise<void> {
+  const { out, hosts, only, corrected, concurrency, accel } = flags;
   const signal = stopSignal();
   const { runLadder } = await import('../ladder/run-ladder.js');
+  const { unmetDemands } = await import('../ladder/demands.js');
   const { terminalRunReport } = await import('../report/run-report.js');
   const { log, print } = await import('./output.js');
   const { frozenAdvice } = await import('../report/reconcile-report.js');
@@ -104,5 +109,8 @@ async function run(ladder: Ladder, { out, hosts, only, corrected, concurrency, a
   const others = only ? ' and another --only, or none' : '';
   if (!summary.complete)
     log(`The run is incomplete. To carry on, repeat the command with --out ${summary.folder}${others}`);
-  process.exitCode = summary.complete ? EXIT.done : EXIT.incomplete;
+  const unmet = unmetDemands(summary.results.episodes, flags);
+  for (const line of unmet) log(line);
+  if (unmet.length > 0) process.exitCode = EXIT.unmet;
+  else process.exitCode = summary.complete ? EXIT.done : EXIT.incomplete;
 }

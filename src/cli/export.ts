@@ -1,0 +1,20 @@
+import { type Command, Option } from 'commander';
+import type { ExportOptions } from '../publish/exports/export-run.js';
+import { EXPORT_FORMATS } from '../publish/exports/formats.js';
+
+export function addExport(program: Command): void {
+  program
+    .command('export')
+    .description("write a run's episodes as ATIF trajectories, JUnit XML or CSV")
+    .argument('<run>', 'a run folder')
+    .addOption(new Option('--format <format>', 'what to write').choices(EXPORT_FORMATS).makeOptionMandatory())
+    .requiredOption('--out <path>', 'a folder for atif, else a file; only an earlier export is replaced')
+    .action(async (folder: string, options: ExportOptions): Promise<void> => {
+      const { exportRun } = await import('../publish/exports/export-run.js');
+      const { count } = await import('../report/words.js');
+      const { print } = await import('./output.js');
+      const { exported, planned } = await exportRun(folder, options);
+      const rest = exported < planned ? ` of ${planned}; the rest were not played` : '';
+      print([{ kind: 'paragraph', text: `Exported ${count(exported, 'episode')}${rest}: ${options.out}` }]);
+    });
+}
