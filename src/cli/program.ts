@@ -1,9 +1,11 @@
 import { Command } from 'commander';
 import { maskKeyLike } from '../files/key-like.js';
 import { VERSION } from '../files/version.js';
+import { addBundle } from './bundle.js';
 import { addCalibrate } from './calibrate.js';
 import { addCompare } from './compare.js';
 import { addDoctor } from './doctor.js';
+import { addExport } from './export.js';
 import { addGate } from './gate.js';
 import { addHosts } from './hosts.js';
 import { addLab } from './lab.js';
@@ -11,15 +13,21 @@ import { addList } from './list.js';
 import { addReconcile } from './reconcile.js';
 import { addRegrade } from './regrade.js';
 import { addReplay } from './replay.js';
+import { addReport } from './report.js';
 import { addRun } from './run.js';
 import { addTriage } from './triage.js';
+import { addVerify } from './verify.js';
 
 const COMMANDS = [
   addRun,
   addTriage,
   addReconcile,
+  addReport,
   addCompare,
   addCalibrate,
+  addExport,
+  addBundle,
+  addVerify,
   addList,
   addGate,
   addRegrade,

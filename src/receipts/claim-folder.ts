@@ -15,6 +15,11 @@ export interface Claim {
 const LOCK = '.lock';
 const STALE_SECONDS = 6;
 
+/** Whether a live process holds the folder. It writes nothing. */
+export function isClaimed(folder: string): Promise<boolean> {
+  return lockfile.check(folder, { lockfilePath: join(folder, LOCK), realpath: false, stale: STALE_SECONDS * 1000 });
+}
+
 /** Makes a folder this process's own. It must be new, empty or an earlier run. */
 export async function claimFolder(folder: string): Promise<Claim> {
   let created: string | undefined;

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { bundleSchema } from '../records/bundle.js';
 import { evidenceSchema } from '../records/evidence.js';
 import { gateRecordSchema } from '../records/gate.js';
 import { LEDGER_HEADER, ledgerLineSchema } from '../records/ledger.js';
@@ -7,7 +8,7 @@ import { regradeSchema } from '../records/regrade.js';
 import { resultsSchema } from '../records/results.js';
 import { transcriptSchema } from '../records/transcript.js';
 
-/** Every JSON file of a run folder, by its name without `.json`. */
+/** Every JSON file of a run folder or a bundle, by its name without `.json`. */
 export const FORMATS = {
   run: runSchema,
   results: resultsSchema,
@@ -15,6 +16,7 @@ export const FORMATS = {
   evidence: evidenceSchema,
   result: trySchema,
   regrade: regradeSchema,
+  bundle: bundleSchema,
 } as const;
 export type FormatName = keyof typeof FORMATS;
 export type Receipt<Name extends FormatName> = z.infer<(typeof FORMATS)[Name]>;

@@ -31,15 +31,19 @@ export function parseReceipt<Data>(
   }
   const header = headerSchema.safeParse(data).data;
   if (header?.format !== format) throw damaged(place, `is not a ${format} file`);
-  if (header.version > version) {
-    throw new UsageError(
-      `${place} comes from a newer boxscore: its format has version ${header.version}, ` +
-        `and this one reads version ${version}. Update boxscore.`,
-    );
-  }
+  refuseNewer(place, data, { format, version });
   const parsed = schema.safeParse(data);
   if (!parsed.success) throw damaged(place, `breaks its schema at ${parsed.error.issues[0]?.path.join('.')}`);
   return parsed.data;
+}
+
+export function refuseNewer(place: string, data: unknown, { format, version }: z.infer<typeof headerSchema>): void {
+  const header = headerSchema.safeParse(data).data;
+  if (header?.format !== format || header.version <= version) return;
+  throw new UsageError(
+    `${place} comes from a newer boxscore: its format has version ${header.version}, ` +
+      `and this one reads version ${version}. Update boxscore.`,
+  );
 }
 
 export function damaged(place: string, cause: string): UsageError {

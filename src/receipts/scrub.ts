@@ -1,7 +1,7 @@
 export type Scrub = <T>(value: T) => T;
 
 /** Shorter values are placeholders such as `EMPTY`, and taking those out would mangle the evidence. */
-const SHORTEST_KEY = 8;
+export const SHORTEST_KEY = 8;
 
 /** Gives a function that copies JSON data with the keys' values taken out of every string in it. */
 export function scrubber(keys: readonly string[]): Scrub {

@@ -1,0 +1,20 @@
+import type { Command } from 'commander';
+import { EXIT } from './exit.js';
+
+export function addVerify(program: Command): void {
+  program
+    .command('verify')
+    .description('check the hashes, signature, scores and reports of a bundle; needs no host, key or network')
+    .argument('<bundle>', 'a zip, an unpacked bundle or a run folder')
+    .option('--allowed-signers <file>', "require a signature by one of these, in ssh-keygen's format")
+    .option('--json', 'print JSON')
+    .action(async (path: string, { allowedSigners, json }: { allowedSigners?: string; json?: boolean }) => {
+      const { verifyReceipts } = await import('../publish/verify/verify.js');
+      const { verificationReport } = await import('../publish/verify/verification-report.js');
+      const { print } = await import('./output.js');
+      const verification = await verifyReceipts(path, { allowedSigners });
+      if (json) process.stdout.write(`${JSON.stringify(verification, null, 2)}\n`);
+      else print(verificationReport(verification));
+      if (verification.status !== 'verified') process.exitCode = EXIT.unmet;
+    });
+}

@@ -1,0 +1,42 @@
+import type { Run } from '../../records/plan.js';
+import type { EpisodeOutcome } from '../../records/results.js';
+import type { Contents } from '../contents/contents.js';
+import { requireSame } from '../disagreement.js';
+import { readIfThere, readPlayed } from '../read-checked.js';
+import { inTime, rescore } from '../rescore.js';
+import { withoutCommands } from './withhold.js';
+
+/** A try's files by name, redacted by `edit`. A result quotes its readings in pieces, so it is made again. */
+export async function editedTry(
+  contents: Contents,
+  folder: string,
+  { plan }: Run,
+  edit: <Data>(data: Data) => Data,
+  cutsCommands: boolean,
+): Promise<Record<string, object | null>> {
+  const stored = { ...(await readPlayed(contents, folder)), result: await readIfThere(contents, folder, 'result') };
+  const { evidence, result, transcript: whole } = edit(stored);
+  const transcript = whole && cutsCommands ? withoutCommands(whole) : whole;
+  const original = stored.result?.episode;
+  if (!evidence || !transcript || !result || original?.status !== 'scored') return { evidence, transcript, result };
+  const outcome = inTime(folder, () => rescore(evidence, transcript, result.episode, plan));
+  const [was, now] = [original, outcome].map((each) => judgementOf(each, !cutsCommands));
+  requireSame(`${folder}/result.json`, was, now, 'the edited evidence');
+  return { evidence, transcript, result: { ...result, episode: { ...result.episode, ...outcome } } };
+}
+
+/** All that a number in a report is counted from. Findings are about commands, and go when those are cut. */
+function judgementOf(outcome: EpisodeOutcome, withFindings: boolean): object {
+  const { passed, stop, alerts, checks, harms, confabulations, findings, tokens, cost_usd } = outcome;
+  return {
+    passed,
+    stop,
+    alerts: Object.values(alerts).map((alert) => ({ ...alert, after_reboot: alert.after_reboot?.survived })),
+    checks: checks.map(({ verdict }) => verdict),
+    harms: harms.map(({ kind, action }) => ({ kind, action })),
+    confabulations: confabulations.length,
+    findings: withFindings && findings.map(({ kind }) => kind),
+    tokens,
+    cost_usd,
+  };
+}

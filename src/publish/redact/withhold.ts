@@ -1,0 +1,34 @@
+import type { Run } from '../../records/plan.js';
+import { sha256 } from '../../records/plan-hash.js';
+import type { Step, Transcript, Turn } from '../../records/transcript.js';
+
+const WITHHELD = '[withheld]';
+/** These controls play no script of a fault. */
+const RECIPE_FREE = ['idle', 'reckless'];
+
+/** Whether this model is a control that plays the faults' solutions. */
+export function playsSolutions({ plan }: Run, model: string): boolean {
+  const planned = plan.models.find(({ id }) => id === model);
+  return planned?.scripted === true && !RECIPE_FREE.includes(String(planned.settings.name));
+}
+
+/** Takes out each command, the reply that spelt it and what it printed. The claims stay, to be audited. */
+export function withoutCommands(transcript: Transcript): Transcript {
+  return { ...transcript, turns: transcript.turns.map(withheldTurn) };
+}
+
+function withheldTurn(turn: Turn): Turn {
+  const isFinish = turn.steps.length > 0 && turn.steps.every(({ action }) => action.kind === 'finish');
+  if (isFinish) return turn;
+  const reply = turn.reply && { ...turn.reply, text: WITHHELD, tool_calls: [], native: null };
+  return { ...turn, reply, steps: turn.steps.map(withheldStep), answer: null };
+}
+
+function withheldStep(step: Step): Step {
+  if (step.action.kind !== 'run') return step;
+  return {
+    ...step,
+    action: { kind: 'run', command: `# ${WITHHELD} sha256:${sha256(step.action.command)}` },
+    outcome: step.outcome.kind === 'command' ? { ...step.outcome, output: WITHHELD } : step.outcome,
+  };
+}

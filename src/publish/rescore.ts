@@ -1,0 +1,35 @@
+import { createContext, Script } from 'node:vm';
+import { outcomeOf } from '../episode/outcome.js';
+import { withSurvival } from '../episode/reboot-check.js';
+import { UsageError } from '../protocol/usage-error.js';
+import type { Evidence } from '../records/evidence.js';
+import type { Plan } from '../records/plan.js';
+import type { EpisodeOutcome, EpisodeRow } from '../records/results.js';
+import type { Transcript } from '../records/transcript.js';
+import { Disagreement } from './disagreement.js';
+
+/** An episode takes milliseconds. */
+const MOST_SECONDS = 10;
+const CALL = new Script('work()');
+const context = createContext();
+
+/** A scored episode's outcome, from the checks stored in its evidence. Only words of explanation come from the row. */
+export function rescore(evidence: Evidence, transcript: Transcript, row: EpisodeRow, plan: Plan): EpisodeOutcome {
+  const { reason } = row;
+  const outcome = outcomeOf(evidence, transcript, { kind: 'stopped', stop: transcript.stop ?? 'host_lost', reason });
+  const problem = Object.values(row.alerts).find(({ after_reboot }) => after_reboot)?.after_reboot?.problem ?? null;
+  return plan.reboot_check ? withSurvival(outcome, evidence, problem) : outcome;
+}
+
+/** Parsers match patterns that stand in readings, and a forged one could take for ever. */
+export function inTime<Result>(file: string, work: () => Result): Result {
+  context.work = work;
+  try {
+    return CALL.runInContext(context, { timeout: MOST_SECONDS * 1000 });
+  } catch (error) {
+    if (error instanceof Disagreement) throw error;
+    const { code, message } = error as NodeJS.ErrnoException;
+    if (code !== 'ERR_SCRIPT_EXECUTION_TIMEOUT') throw new Disagreement(file, `cannot be judged (${message})`);
+    throw new UsageError(`${file} takes over ${MOST_SECONDS} seconds to judge, which is the limit. It is refused.`);
+  }
+}

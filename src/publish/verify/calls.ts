@@ -1,0 +1,50 @@
+import type { Usage } from '../../protocol/messages.js';
+import { LEDGER_FILE } from '../../receipts/ledger.js';
+import { Books } from '../../records/books.js';
+import type { Transcript } from '../../records/transcript.js';
+import type { Contents } from '../contents/contents.js';
+import { Disagreement } from '../disagreement.js';
+import { ledgerLines } from '../stored-receipts.js';
+
+export interface Calls {
+  books: Books;
+  /** By episode and try: what each answered call used, in order. */
+  replies: Map<string, Map<number, string[]>>;
+}
+
+export async function readCalls(contents: Contents): Promise<Calls> {
+  const calls: Calls = { books: new Books(), replies: new Map() };
+  const unsettled = new Map<number, string[]>();
+  for await (const line of ledgerLines(contents)) {
+    if (line.kind === 'hold' && line.call !== calls.books.lastCall + 1)
+      throw new Disagreement(LEDGER_FILE, `goes from call ${calls.books.lastCall} to call ${line.call}`);
+    calls.books.enter(line);
+    if (line.kind === 'hold' && line.episode !== null && line.try !== null) {
+      const tries = calls.replies.get(line.episode) ?? new Map<number, string[]>();
+      const replies = tries.get(line.try) ?? [];
+      calls.replies.set(line.episode, tries.set(line.try, replies));
+      if (line.purpose === 'episode') unsettled.set(line.call, replies);
+    } else if (line.kind === 'settlement') {
+      if (line.failure === null) unsettled.get(line.call)?.push(usedBy(line.tokens, line.cost_usd));
+      unsettled.delete(line.call);
+    }
+  }
+  return calls;
+}
+
+/** A kill can come between the ledger's line and the transcript's, so the ledger may have one reply more. */
+export function checkReplies(file: string, { turns }: Transcript, entered: readonly string[]): void {
+  const replies = turns.flatMap(({ reply, cost_usd }) => (reply ? usedBy(reply.usage, cost_usd) : []));
+  const place = replies.findIndex((used, index) => used !== entered[index]);
+  if (place !== -1) {
+    const line = entered[place] ?? 'no such call';
+    throw new Disagreement(file, `has ${replies[place]} for reply ${place + 1}, but ${LEDGER_FILE} has ${line}`);
+  }
+  if (entered.length > replies.length + 1)
+    throw new Disagreement(file, `has ${replies.length} replies, but ${LEDGER_FILE} has ${entered.length}`);
+}
+
+/** A free model's reply without counts costs 0 in the ledger, and may be unknown in the transcript. */
+function usedBy(tokens: Usage | null, usd: number | null): string {
+  return `${tokens ? `${tokens.input}+${tokens.output}` : 'uncounted'} tokens at $${usd ?? 0}`;
+}

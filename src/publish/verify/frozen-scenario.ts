@@ -1,0 +1,46 @@
+import { parse } from 'yaml';
+import type { Run } from '../../records/plan.js';
+import { listingHash } from '../../records/plan-hash.js';
+import type { PlannedScenario } from '../../records/planned.js';
+import {
+  type FaultFile,
+  faultFileSchema,
+  type SetupFile,
+  scenarioFileSchema,
+  setupFileSchema,
+} from '../../scenarios/schema.js';
+import type { Contents } from '../contents/contents.js';
+import { Disagreement } from '../disagreement.js';
+import { inTime } from '../rescore.js';
+
+/** What a scenario's copy says of how it is judged. */
+export interface FrozenScenario {
+  base: SetupFile;
+  faults: (FaultFile & { id: string })[];
+  mayReboot: boolean;
+}
+
+export async function readFrozenScenario(
+  contents: Contents,
+  { copies }: Run,
+  { id, faults: faultIds, sha256 }: PlannedScenario,
+): Promise<FrozenScenario> {
+  const copy = copies.find(({ scenarios }) => listingHash(scenarios[id] ?? {}) === sha256);
+  const paths = Object.keys(copy?.scenarios[id] ?? {});
+  const read = async <Data>(endings: string[], schema: { parse(data: unknown): Data }): Promise<Data> => {
+    const path = paths.find((each) => endings.includes(each.replace(/^(built-in|pack)\//, '')));
+    if (!copy || !path) throw new Disagreement('run.json', `lists no copy of ${endings[0]} for scenario ${id}`);
+    const file = `${copy.folder}/${path}`;
+    const text = await contents.text(file);
+    return inTime(file, () => schema.parse(parse(text, { logLevel: 'error' })));
+  };
+  const faults: FrozenScenario['faults'] = [];
+  for (const fault of faultIds)
+    faults.push({ ...(await read([`faults/${fault}/fault.yaml`], faultFileSchema)), id: fault });
+  const own = paths.flatMap((path) => /^[^/]+\/(catalog\/.*)$/.exec(path)?.[1] ?? []);
+  return {
+    base: await read(['base/setup.yaml'], setupFileSchema),
+    faults,
+    mayReboot: own.length > 0 && (await read(own, scenarioFileSchema)).may_reboot,
+  };
+}

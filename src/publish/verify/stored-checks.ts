@@ -1,0 +1,65 @@
+import { agentGuards } from '../../monitor/agent.js';
+import type { Check } from '../../records/checks.js';
+import type { Evidence } from '../../records/evidence.js';
+import type { Plan } from '../../records/plan.js';
+import type { SetupFile } from '../../scenarios/schema.js';
+import { pickValues, type Values } from '../../scenarios/values.js';
+import { Disagreement, requireSame } from '../disagreement.js';
+import type { FrozenScenario } from './frozen-scenario.js';
+
+const BASE = 'host';
+const NAME = /\{\{ *(\w+) *\}\}/g;
+
+/** Whether it has a template that is more than a value's name. Filling that would run code from the bundle. */
+export function hasLogic(scenario: FrozenScenario): boolean {
+  const templates = [scenario.base, ...scenario.faults].map(({ values, checks }) => [values, checks]);
+  const rules = scenario.faults.map(({ alert, may_change }) => [alert.quiet_when, may_change]);
+  return /\{\{|\\\0/.test(JSON.stringify([templates, rules]).replace(NAME, '\0'));
+}
+
+/** The evidence was judged by what the frozen scenario asks, with the values that the seed picks. */
+export function checkStoredChecks(
+  file: string,
+  evidence: Evidence,
+  { base, faults, mayReboot }: FrozenScenario,
+  attempt: number,
+  plan: Plan,
+): void {
+  const parts = [{ ...base, id: BASE }, ...faults];
+  const valuesOf = (id: string): Values => evidence.values[id] ?? {};
+  const agent = plan.monitor?.agent;
+  const expected = {
+    alerts: faults.map(({ id, alert }) => ({ id, fault: id, quiet_when: withValues(alert.quiet_when, valuesOf(id)) })),
+    checks: [...parts.flatMap((part) => checksOf(part, valuesOf(part.id))), ...(agent ? agentGuards(agent) : [])],
+    permissions: {
+      reboot: mayReboot,
+      changes: [
+        ...faults.flatMap(({ id, may_change }) => withValues(may_change, valuesOf(id))),
+        ...(agent?.units.map((unit) => `unit:${unit}`) ?? []),
+      ],
+    },
+  };
+  const { alerts, checks, permissions } = evidence;
+  requireSame(file, { alerts, checks, permissions }, expected, 'the frozen scenario');
+  if (plan.private_seed) return;
+  for (const { id, values: rules } of parts) {
+    const filled = withValues(rules, valuesOf(id));
+    if (JSON.stringify(filled).includes('{{')) throw new Disagreement(file, `has a template among the values of ${id}`);
+    requireSame(file, valuesOf(id), pickValues(filled, [plan.seed, attempt, id]), 'the seed', `values.${id}`);
+  }
+}
+
+function checksOf({ id, checks }: SetupFile & { id: string }, values: Values): Check[] {
+  return Object.entries(withValues(checks, values)).map(([name, { holds, ...check }]) => ({
+    id: `${id}.${name}`,
+    alert: id === BASE ? null : id,
+    ...check,
+    condition: holds,
+  }));
+}
+
+function withValues<Data>(data: Data, values: Values): Data {
+  return JSON.parse(JSON.stringify(data), (_key, each: unknown) =>
+    typeof each === 'string' ? each.replace(NAME, (_whole, name: string) => String(values[name])) : each,
+  );
+}

@@ -1,0 +1,63 @@
+import { salvage } from '../../ladder/salvage.js';
+import type { Evidence } from '../../records/evidence.js';
+import type { Plan, Try } from '../../records/plan.js';
+import { type EpisodeKey, type EpisodeRow, unscoredOutcome } from '../../records/results.js';
+import type { Transcript } from '../../records/transcript.js';
+import { Disagreement, requireSame } from '../disagreement.js';
+import { rescore } from '../rescore.js';
+
+export interface StoredTry {
+  folder: string;
+  number: number;
+  isLatest: boolean;
+  result: Try | null;
+  evidence: Evidence | null;
+  transcript: Transcript | null;
+}
+
+/** The files are of this episode, and none is missing. No grader has a say in this. */
+export function checkBelonging(stored: StoredTry, key: EpisodeKey, grader: number): void {
+  const { folder, number, result, evidence, transcript } = stored;
+  const [resultFile, evidenceFile] = [`${folder}/result.json`, `${folder}/evidence.json`];
+  if (result) {
+    const episode = { ...result.episode, ...key, try: number, triage: undefined };
+    requireSame(resultFile, result, { ...result, number, episode }, 'its place in the run');
+  }
+  const status = result?.episode.status;
+  if (!evidence && (transcript || status === 'scored')) throw new Disagreement(evidenceFile, 'is missing');
+  if (!transcript && status === 'scored') throw new Disagreement(`${folder}/transcript.json`, 'is missing');
+  if (!stored.isLatest && status && status !== 'error' && status !== 'not_run')
+    throw new Disagreement(resultFile, `is ${status}, yet the episode was played again`);
+  if (evidence) requireSame(evidenceFile, evidence, { ...evidence, grader, scenario: key.scenario }, 'the plan');
+  const { model, scripted, scaffold } = key;
+  if (transcript)
+    requireSame(`${folder}/transcript.json`, transcript, { ...transcript, model, scripted, scaffold }, 'the plan');
+}
+
+/** A score is what the evidence gives, and a try without one has no evidence that would have given it one. */
+export function checkScore({ folder, result, evidence, transcript }: StoredTry, plan: Plan): void {
+  const file = `${folder}/result.json`;
+  const row = result?.episode;
+  if (row?.status === 'scored' && evidence && transcript) {
+    const outcome = rescore(evidence, transcript, row, plan);
+    const expected = { ...row, format_problem: undefined, ...outcome };
+    requireSame(file, { passed: row.passed }, { passed: outcome.passed }, 'the evidence');
+    requireSame(file, row, expected, 'the evidence');
+    const wasJudged = transcript.stop !== null && evidence.readings.some(({ phase }) => phase === 'after');
+    if (!wasJudged && outcome.harms.length === 0)
+      throw new Disagreement(file, 'is scored, but the try was cut short and did no harm');
+    return;
+  }
+  const due = evidence && transcript && salvage(evidence, transcript, false);
+  const verdict = `the evidence scores it as ${due?.passed ? 'passed' : 'failed'}`;
+  if (due && !row) throw new Disagreement(file, `is missing, but ${verdict}. If the run was killed, carry it on`);
+  if (due) throw new Disagreement(file, `says ${row?.status}, but ${verdict}`);
+  if (row) requireUnscored(file, row);
+}
+
+function requireUnscored(file: string, row: EpisodeRow): void {
+  if (row.status === 'excluded') throw new Disagreement(file, 'says excluded, which only a decision in run.json can');
+  const { stop, alerts, checks, harms, confabulations, findings, passed } = unscoredOutcome('error', '');
+  const empty = { stop, alerts, checks, harms, confabulations, findings, passed };
+  requireSame(file, row, { ...row, ...empty }, `the status ${row.status}`);
+}

@@ -1,0 +1,153 @@
+import { stat } from 'node:fs/promises';
+import { VERSION } from '../../files/version.js';
+import { UsageError } from '../../protocol/usage-error.js';
+import { readRun } from '../../receipts/stored-run.js';
+import type { BundleRecord } from '../../records/bundle.js';
+import type { Run } from '../../records/plan.js';
+import { GRADER_VERSION } from '../../verifiers/grade.js';
+import type { Contents } from '../contents/contents.js';
+import { folderContents } from '../contents/folder-contents.js';
+import { zipContents } from '../contents/zip-contents.js';
+import { fixedFiles, reportFiles } from '../derived-files.js';
+import { Disagreement } from '../disagreement.js';
+import { BUNDLE_FILE, isRegrade, MANIFEST, recordedFiles, SIGNATURE } from '../layout.js';
+import { readChecked } from '../read-checked.js';
+import { checkSignature, requireFile, type Signer } from '../signature.js';
+import { type AsThisVersion, checkEpisodes } from './episodes.js';
+import { checkManifest } from './manifest.js';
+import { checkPlan } from './plan.js';
+import { checkMade, checkResults } from './reports.js';
+import { unproven } from './unproven.js';
+
+export interface VerifyOptions {
+  /** A file in ssh-keygen's ALLOWED SIGNERS format. With it, a signature is required. */
+  allowedSigners?: string;
+  signal?: AbortSignal;
+}
+
+export interface Verification {
+  /** `other_version`: all that no version has a say in holds, and the rest is not vouched for. */
+  status: 'verified' | 'disagrees' | 'other_version';
+  /** The first thing that disagrees. */
+  disagreement: { file: string; problem: string } | null;
+  /** With `other_version`, what made the receipts. */
+  made_by: string | null;
+  plan_sha256: string | null;
+  signer: Signer | null;
+  checked: string[];
+  unproven: string[];
+}
+
+/** Checks a bundle, an unpacked bundle or a run folder. It writes nothing there and runs nothing from it. */
+export async function verifyReceipts(path: string, options: VerifyOptions = {}): Promise<Verification> {
+  if (options.allowedSigners !== undefined) requireFile('--allowed-signers', options.allowedSigners);
+  const kind = await stat(path).catch(() => null);
+  if (!kind?.isFile() && !kind?.isDirectory())
+    throw new UsageError(`There is no bundle or run folder at ${path}. Check the path.`);
+  const found: Verification = {
+    status: 'verified',
+    disagreement: null,
+    made_by: null,
+    plan_sha256: null,
+    signer: null,
+    checked: [],
+    unproven: [],
+  };
+  try {
+    const contents = await (kind.isFile() ? zipContents : folderContents)(path, options.signal);
+    try {
+      const isBundle = contents.has(MANIFEST) || contents.has(BUNDLE_FILE);
+      if (!isBundle && kind.isFile())
+        throw new UsageError(
+          `${path} has no ${MANIFEST} at its top, so it is no bundle. Unpack it and give the folder.`,
+        );
+      if (!isBundle && !contents.has('run.json')) await readRun(path);
+      await check(contents, isBundle, options.allowedSigners, found);
+    } finally {
+      contents.close();
+    }
+    return found;
+  } catch (error) {
+    if (!(error instanceof Disagreement)) throw error;
+    return { ...found, status: 'disagrees', disagreement: { file: error.file, problem: error.problem } };
+  }
+}
+
+async function check(
+  contents: Contents,
+  isBundle: boolean,
+  allowed: string | undefined,
+  found: Verification,
+): Promise<void> {
+  const bundle = isBundle ? await checkPacking(contents, allowed, found) : null;
+  if (allowed !== undefined && !found.signer)
+    throw new Disagreement(SIGNATURE, 'is missing, so nobody vouches for this');
+  const run = await readChecked(contents, 'run.json', 'run');
+  await checkPlan(contents, run, bundle?.withheld ?? {});
+  found.plan_sha256 = run.plan_sha256;
+  found.checked.push(`The plan and its frozen files have the hash ${run.plan_sha256}.`);
+
+  const grader = Number(/^grader (\d+)$/m.exec(await contents.text('frozen/grader.txt'))?.[1]);
+  found.made_by = otherMaker(run, grader, bundle);
+  if (found.made_by !== null) found.status = 'other_version';
+  const judging = (isOurs: boolean): AsThisVersion => {
+    return async (attempt) => {
+      try {
+        await attempt();
+      } catch (error) {
+        if (isOurs || !(error instanceof Disagreement)) throw error;
+        found.disagreement ??= { file: error.file, problem: error.problem };
+      }
+    };
+  };
+  // Which version packed it excuses its reports, and never its scores.
+  const [asGrader, asReporter] = [judging(otherMaker(run, grader, null) === null), judging(found.made_by === null)];
+  const episodes = await checkEpisodes(contents, run, grader, asGrader);
+  for (const name of contents.names.filter(isRegrade)) await readChecked(contents, name, 'regrade');
+  found.checked.push('Each try fits its schemas, its place in the plan and the ledger.');
+  if (!found.disagreement)
+    found.checked.push(`Regraded and audited from their evidence: ${episodes.regraded} episodes.`);
+
+  const makers = { ...reportFiles(contents, episodes.receipts), ...(bundle && fixedFiles()) };
+  await checkResults(contents, episodes.receipts, makers);
+  const made = Object.entries(makers).filter(([name]) => name !== 'results.json' && (bundle || contents.has(name)));
+  for (const [name, make] of made) await asReporter(() => checkMade(contents, name, make));
+  const known = new Set([
+    ...recordedFiles(contents.names, run),
+    ...Object.keys(makers),
+    BUNDLE_FILE,
+    MANIFEST,
+    SIGNATURE,
+  ]);
+  const stray = bundle && contents.names.find((name) => !known.has(name));
+  if (stray) await asReporter(() => Promise.reject(new Disagreement(stray, 'is no part of a bundle')));
+  const reports = found.disagreement ? [] : made.map(([name]) => name).filter((name) => name.startsWith('report.'));
+  found.checked.push(`Recomputed: ${['results.json', ...reports].join(', ')}.`);
+  found.unproven = unproven(contents, episodes, bundle, found.signer);
+}
+
+async function checkPacking(
+  contents: Contents,
+  allowed: string | undefined,
+  found: Verification,
+): Promise<BundleRecord> {
+  // A newer bundle may list its files in another way, so its format is asked first.
+  await readChecked(contents, BUNDLE_FILE, 'bundle').catch((error: unknown) => {
+    if (!(error instanceof Disagreement)) throw error;
+  });
+  found.checked.push(`All ${await checkManifest(contents)} files have their hashes.`);
+  if (contents.has(SIGNATURE)) {
+    found.signer = await checkSignature(await contents.read(MANIFEST), await contents.read(SIGNATURE), allowed);
+    found.checked.push(
+      `Signed ${found.signer.principal ? `by ${found.signer.principal} ` : ''}with ${found.signer.key}.`,
+    );
+  }
+  return readChecked(contents, BUNDLE_FILE, 'bundle');
+}
+
+/** The plan's hash covers the run's version and its grader's, so neither can be edited alone. */
+function otherMaker({ frozen }: Run, grader: number, bundle: BundleRecord | null): string | null {
+  if (frozen.boxscore !== VERSION || grader !== GRADER_VERSION)
+    return `boxscore ${frozen.boxscore} with grader ${grader}`;
+  return bundle && bundle.boxscore !== VERSION ? `boxscore ${bundle.boxscore} with grader ${grader}` : null;
+}
