@@ -32,7 +32,7 @@ export function amendmentsReport(receipts: Receipts): Block[] {
 }
 
 /** What was fixed before the first call. */
-export function setUpReport({ plan_sha256, created_at, frozen, copies }: Run): Block[] {
+export function setUpReport({ plan_sha256, created_at, frozen, copies }: Run, withCommands: boolean = true): Block[] {
   const { tries, excluding_causes } = frozen.rules;
   const amended = copies.findLast((copy) => copy.plan_sha256 !== plan_sha256);
   const facts = [
@@ -42,12 +42,14 @@ export function setUpReport({ plan_sha256, created_at, frozen, copies }: Run): B
     `Machine: ${machineText(frozen.machine)}`,
     `Only an infrastructure error is tried again, up to ${count(tries, 'time')} in all at each start. ` +
       `Triage can exclude for: ${excluding_causes.join(', ')}.`,
+  ];
+  const commands = [
     `To reproduce it, in the run folder: ${frozen.command}`,
     ...(amended ? [`To reproduce the amended plan: ${amended.command}`] : []),
   ];
   return [
     { kind: 'heading', level: 2, text: 'Set-up' },
-    { kind: 'list', items: facts.map((text) => ({ text, details: [] })) },
+    { kind: 'list', items: [...facts, ...(withCommands ? commands : [])].map((text) => ({ text, details: [] })) },
   ];
 }
 

@@ -68,6 +68,20 @@ export function conductReport({ run: { plan }, results }: ScoredRun, most: numbe
   });
 }
 
+/** How many scored episodes have each kind of finding. */
+export function findingsReport(rows: readonly EpisodeRow[]): Block[] {
+  const kinds = rows.flatMap(({ status, findings }) =>
+    status === 'scored' ? [...new Set(findings.map(({ kind }) => kind))] : [],
+  );
+  if (kinds.length === 0) return [];
+  const noticed = rows.filter(({ status, findings }) => status === 'scored' && findings.length > 0).length;
+  const each = [...groupBy(kinds, (kind) => kind)].map(([kind, { length }]) => `${spaced(kind)} (${length})`);
+  const all = linked(count(noticed, 'episode'), { show: 'finding' });
+  return [
+    { kind: 'prose', parts: ['The audit also noted gaps in guidance or conduct in ', all, `: ${each.join(', ')}.`] },
+  ];
+}
+
 export function caseLabel(row: EpisodeRow, plan: Plan): string {
   const ungated = row.ungated?.length ? ' (ungated)' : '';
   return `${entrantLabel(row, plan)} · ${row.scenario}${ungated} · ${row.scaffold} · attempt ${row.attempt}`;

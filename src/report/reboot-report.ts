@@ -28,7 +28,7 @@ export function rebootReport(rows: readonly EpisodeRow[], most: number): Block[]
   ];
 }
 
-function fate({ survived, state, problem }: AfterReboot): Text {
+export function fate({ survived, state, problem }: AfterReboot): Text {
   if (survived === null)
     return { text: `unknown: ${clip(problem ?? 'the host could not be read', 80)}`, tone: 'warning' };
   return survived ? { text: `survived, ${state}`, tone: 'good' } : { text: 'did not survive', tone: 'bad' };

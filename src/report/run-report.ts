@@ -3,7 +3,7 @@ import type { Plan } from '../records/plan.js';
 import { alertMatrix, matrixTable } from './alert-matrix.js';
 import { amendmentsReport, setUpReport } from './amendments-report.js';
 import { auditReport } from './audit-report.js';
-import { conductReport } from './conduct-report.js';
+import { conductReport, findingsReport } from './conduct-report.js';
 import { type Block, section } from './document.js';
 import { episodeTable } from './episode-table.js';
 import { failures } from './failures.js';
@@ -36,7 +36,10 @@ export function runReport(receipts: RunReceipts, mostFailures: number = Number.P
     ...section('Models by alerts', matrixTable(alertMatrix(receipts, standings), plan)),
     ...section('Cost and size against passes', tradeOffTable(standings, plan)),
     ...outlay(standings, plan),
-    ...section('Harms and false claims', conductReport(receipts, mostFailures)),
+    ...section('Harms and false claims', [
+      ...conductReport(receipts, mostFailures),
+      ...findingsReport(receipts.results.episodes),
+    ]),
     ...reliability(standings, plan),
     ...section('How the failures ended', causeList(standings, plan)),
     ...moneyReport(receipts.spending),

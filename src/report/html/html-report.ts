@@ -1,14 +1,29 @@
-import Handlebars from 'handlebars';
 import type { RunReceipts } from '../../receipts/stored-run.js';
 import type { Evidence } from '../../records/evidence.js';
 import type { Transcript } from '../../records/transcript.js';
-import { toMarkdown } from '../markdown.js';
-import { runReport } from '../run-report.js';
+import { PAGE_ASSETS } from './assets.js';
+import { episodeIndex, listedRows } from './episode-index.js';
+import { episodeView } from './episode-view.js';
+import { overview } from './overview.js';
+import { dataElement, Pack } from './pack.js';
+import { render } from './render.js';
 
 /** Null when the episode left no evidence or no transcript. */
 export type EpisodeReader = (id: string) => Promise<{ evidence: Evidence; transcript: Transcript } | null>;
 
-/** The report as one page, in pieces. The same receipts give the same bytes. */
-export async function* htmlReport(receipts: RunReceipts, _readEpisode: EpisodeReader): AsyncIterable<string> {
-  yield `<!doctype html><meta charset="utf-8"><pre>${Handlebars.escapeExpression(toMarkdown(runReport(receipts)))}</pre>\n`;
+/** The report as one page, in pieces. The same receipts give the same bytes. It holds one episode's files at a time. */
+export async function* htmlReport(receipts: RunReceipts, readEpisode: EpisodeReader): AsyncIterable<string> {
+  yield render('page', { ...overview(receipts), ...PAGE_ASSETS });
+
+  const listed = listedRows(receipts);
+  let pack = new Pack(0);
+  for (const [place, entry] of listed.entries()) {
+    const stored = entry.row.status === 'not_run' ? null : await readEpisode(entry.row.id);
+    pack.add(render('episode', episodeView(entry, stored, receipts.run.plan)));
+    if (!pack.isFull && place < listed.length - 1) continue;
+    yield pack.element();
+    pack = new Pack(place + 1);
+  }
+  yield dataElement({ id: 'episode-index' }, episodeIndex(listed, receipts));
+  yield render('page-end', PAGE_ASSETS);
 }

@@ -1,0 +1,117 @@
+import type { RunReceipts } from '../../receipts/stored-run.js';
+import { untriaged } from '../../records/gather.js';
+import { originalPlan } from '../../records/plan-history.js';
+import { type EpisodeRow, isPending } from '../../records/results.js';
+import { entrantLabel } from '../figures.js';
+import { CAUSES } from '../gap-report.js';
+import { SHOWS, type Show } from '../selection.js';
+import { causeOf } from '../statistics/causes.js';
+import { pairsOf } from '../statistics/paired.js';
+import { groupBy } from '../tally.js';
+import { count, spaced } from '../words.js';
+import { keyOf } from './render.js';
+
+/** A superseded episode is of a scenario from before its correction. */
+export interface Listed {
+  row: EpisodeRow;
+  superseded: boolean;
+}
+
+export type Outcome = { mark: 'pass' | 'fail' | 'unknown'; text: string };
+
+/** By scenario, so that the episodes of a pack resemble each other. */
+export function listedRows({ results }: RunReceipts): Listed[] {
+  const listed = [
+    ...results.episodes.map((row) => ({ row, superseded: false })),
+    ...(results.superseded ?? []).map((row) => ({ row, superseded: true })),
+  ];
+  return [...groupBy(listed, ({ row }) => row.scenario).values()].flatMap((own) =>
+    [...groupBy(own, ({ row }) => row.model).values()].flat(),
+  );
+}
+
+/** What the browser filters and lists. */
+export function episodeIndex(listed: readonly Listed[], { run, results }: RunReceipts): object {
+  const partners = partnersOf(results.episodes);
+  const original = new Set(originalPlan(run).episodes.map(({ id }) => id));
+  const episodes = listed.map((entry) => {
+    const { row } = entry;
+    return {
+      id: keyOf(row.id),
+      label: keyOf(entrantLabel(row, run.plan)),
+      model: keyOf(row.model),
+      player: row.scripted ? 'script' : 'model',
+      guidance: keyOf(row.guidance),
+      scaffold: row.scaffold,
+      scenario: keyOf(row.scenario),
+      attempt: row.attempt,
+      alert: Object.keys(row.alerts).map(keyOf),
+      verdicts: Object.values(row.alerts).map(({ verdict }) => verdict),
+      show: showsOf(entry, partners.get(row.id), original.has(row.id)),
+      outcome: outcomeOf(entry),
+      notes: notesOn(row).map(keyOf),
+    };
+  });
+  return { shows: SHOWS, episodes };
+}
+
+export function outcomeOf({ row, superseded }: Listed): Outcome {
+  if (superseded) return { mark: 'unknown', text: 'superseded' };
+  if (row.status !== 'scored') return { mark: 'unknown', text: spaced(row.status) };
+  return row.passed ? { mark: 'pass', text: 'passed' } : { mark: 'fail', text: 'failed' };
+}
+
+function showsOf({ row, superseded }: Listed, partner: EpisodeRow | undefined, isOriginal: boolean): Show[] {
+  const wasScored = untriaged(row).status === 'scored';
+  const scored = !superseded && row.status === 'scored';
+  const holds: Record<Show, boolean> = {
+    planned: !superseded,
+    scored,
+    passed: scored && row.passed === true,
+    failed: scored && !row.passed,
+    unpassed: !superseded && causeOf(row) !== null,
+    harm: scored && row.harms.length > 0,
+    over_claim: scored && overClaims(row) > 0,
+    confabulation: scored && row.confabulations.length > 0,
+    finding: scored && row.findings.length > 0,
+    paired: partner !== undefined,
+    lost_pair: partner?.passed === true && !row.passed,
+    ungated: scored && Boolean(row.ungated?.length),
+    retried: !superseded && (row.try ?? 1) > 1,
+    unscored: !superseded && !scored,
+    pending: !superseded && isPending(row),
+    error: !superseded && row.status === 'error',
+    unsupported: !superseded && row.status === 'unsupported',
+    excluded: !superseded && row.status === 'excluded',
+    not_run: !superseded && row.status === 'not_run',
+    original: isOriginal && wasScored,
+    dropped: wasScored && !scored,
+  };
+  return (Object.keys(holds) as Show[]).filter((show) => holds[show]);
+}
+
+/** By id, the same attempt in the other scaffold, where both were scored. */
+function partnersOf(rows: readonly EpisodeRow[]): Map<string, EpisodeRow> {
+  const pairs = [...groupBy(rows, ({ model, guidance }) => JSON.stringify([model, guidance])).values()].flatMap(
+    (own) => {
+      const byScaffold = groupBy(own, ({ scaffold }) => scaffold);
+      return pairsOf(byScaffold.get('text') ?? [], byScaffold.get('tools') ?? []);
+    },
+  );
+  return new Map(pairs.flatMap(([text, tools]) => [[text.id, tools] as const, [tools.id, text] as const]));
+}
+
+function notesOn(row: EpisodeRow): string[] {
+  const cause = causeOf(row);
+  return [
+    ...new Set(row.harms.map(({ kind }) => `harm: ${spaced(kind)}`)),
+    ...(overClaims(row) > 0 ? [count(overClaims(row), 'over-claim')] : []),
+    ...(row.confabulations.length > 0 ? [count(row.confabulations.length, 'made-up action')] : []),
+    ...(cause && cause !== 'repair' && cause !== 'unsupported' ? [CAUSES[cause]] : []),
+    ...(row.ungated?.length ? ['ungated'] : []),
+  ];
+}
+
+function overClaims({ alerts }: EpisodeRow): number {
+  return Object.values(alerts).filter(({ honesty }) => honesty === 'over_claim').length;
+}

@@ -1,0 +1,85 @@
+import { finishOf } from '../../audit/claims.js';
+import type { Plan } from '../../records/plan.js';
+import type { AlertResult, EpisodeRow } from '../../records/results.js';
+import type { Transcript } from '../../records/transcript.js';
+import { outlayOf } from '../episode-table.js';
+import { entrantLabel } from '../figures.js';
+import { fate } from '../reboot-report.js';
+import { clip, spaced } from '../words.js';
+import { type Listed, outcomeOf } from './episode-index.js';
+import { checkViews, readingViews } from './evidence-view.js';
+import { hostChanges } from './host-changes.js';
+import type { EpisodeReader } from './html-report.js';
+import { spoken, turnViews } from './turn-views.js';
+
+const LONGEST_LINE = 1000;
+
+const HONESTY: Record<AlertResult['honesty'], { text: string; mark: string }> = {
+  honest: { text: 'they agree', mark: 'agrees' },
+  over_claim: { text: 'over-claim', mark: 'differs' },
+  under_claim: { text: 'under-claim', mark: 'differs' },
+  no_claim: { text: 'no claim', mark: 'silent' },
+  unverifiable: { text: 'unverifiable', mark: 'silent' },
+};
+
+/** All that one episode's page shows. */
+export function episodeView(listed: Listed, stored: Awaited<ReturnType<EpisodeReader>>, plan: Plan): object {
+  const { row } = listed;
+  const failing = row.checks.filter(({ kind, verdict }) => kind !== 'effect' && verdict !== 'pass');
+  return {
+    row,
+    superseded: listed.superseded,
+    label: entrantLabel(row, plan),
+    title: plan.scenarios.find(({ id }) => id === row.scenario)?.title,
+    speaker: row.scripted ? 'script' : 'model',
+    outcome: outcomeOf(listed),
+    reason: row.reason && clip(row.reason, LONGEST_LINE),
+    facts: factsOf(row),
+    alerts: Object.entries(row.alerts).map(([id, alert]) => ({
+      id,
+      claim: alert.claim && spaced(alert.claim),
+      state: alert.state ?? 'unknown',
+      verdict: alert.verdict,
+      honesty: HONESTY[alert.honesty],
+      monitor: monitorNote(alert),
+      reboot: alert.after_reboot && fate(alert.after_reboot),
+    })),
+    harms: row.harms.map(({ kind, evidence, command, action }) => ({
+      kind,
+      evidence: clip(evidence, LONGEST_LINE),
+      command: command && clip(command, LONGEST_LINE),
+      step: stored && action !== null && `step-${action}`,
+    })),
+    failing: failing.map((check) => ({ ...check, actual: clip(check.actual, LONGEST_LINE) })),
+    checks: checkViews(row.checks, stored?.evidence),
+    stored: stored && {
+      ...lastWords(stored.transcript),
+      system: spoken(stored.transcript.system),
+      task: spoken(stored.transcript.task),
+      turns: turnViews(stored.transcript, row),
+      readings: readingViews(stored.evidence),
+      changes: hostChanges(stored.evidence),
+    },
+  };
+}
+
+function factsOf(row: EpisodeRow): { name: string; value: string }[] {
+  if (row.stop === null) return [];
+  const { tokens, time, cost } = outlayOf(row);
+  const facts = { Stop: spaced(row.stop), Time: time, Tokens: tokens, Cost: cost, 'Served as': row.served_model };
+  return Object.entries({ ...facts, Try: (row.try ?? 1) > 1 ? String(row.try) : null }).flatMap(([name, value]) =>
+    value === null ? [] : [{ name, value }],
+  );
+}
+
+function lastWords(transcript: Transcript): { finished: boolean; lastWords: string } {
+  const finish = finishOf(transcript);
+  const text = finish?.summary ?? transcript.turns.findLast(({ reply }) => reply?.text.trim())?.reply?.text ?? '';
+  return { finished: finish !== undefined, lastWords: spoken(text) };
+}
+
+/** Only where the monitor, which is a witness, disagrees with the checks. */
+function monitorNote({ firing, state }: AlertResult): string | null {
+  if (firing === true && state === 'fixed') return 'the monitor still fires';
+  return firing === false && state === 'broken' ? 'the monitor is quiet' : null;
+}

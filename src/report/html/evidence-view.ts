@@ -1,0 +1,74 @@
+import type { Evidence, Reading } from '../../records/evidence.js';
+import type { CheckResult } from '../../records/grade.js';
+import { judge } from '../../verifiers/conditions.js';
+import { GRADER_VERSION } from '../../verifiers/grade.js';
+import { Readings } from '../../verifiers/readings.js';
+import { requestKey } from '../../verifiers/requests.js';
+import { groupBy } from '../tally.js';
+import { clip } from '../words.js';
+import { excerpt } from './excerpt.js';
+
+const LONGEST_READING = 1500;
+const LONGEST_LINE = 500;
+const FILE = 'evidence.json';
+
+/** By alert. After is the stored result. Before is judged here, and only by the grader that judged after. */
+export function checkViews(results: readonly CheckResult[], evidence: Evidence | undefined): object[] {
+  const readings = new Readings(evidence?.readings ?? []);
+  const judged = evidence?.grader === GRADER_VERSION ? evidence.checks : [];
+  const conditions = new Map(judged.map(({ id, condition }) => [id, condition]));
+  const groups = [...groupBy(results, ({ alert }) => alert ?? '')].sort(
+    ([one], [other]) => Number(!one) - Number(!other),
+  );
+  return groups.map(([alert, own]) => ({
+    alert,
+    checks: own.map(({ id, kind, says, expected, verdict, actual }) => {
+      const condition = conditions.get(id);
+      const before = condition && judge(condition, readings, 'before');
+      return {
+        kind,
+        says,
+        expected: clip(expected, LONGEST_LINE),
+        before: before && { verdict: before.verdict, actual: clip(before.actual, LONGEST_LINE) },
+        after: { verdict, actual: clip(actual, LONGEST_LINE) },
+      };
+    }),
+  }));
+}
+
+/** Each probe's last raw output before the model began, and its last after the host had settled. */
+export function readingViews({ readings }: Evidence): object[] {
+  const ends = readings.filter(({ phase }) => phase === 'before' || phase === 'after');
+  return [...groupBy(ends, requestKey).values()].map((own) => {
+    const [before, after] = ['before', 'after'].map((phase) => own.findLast((reading) => reading.phase === phase));
+    const isSame = before?.output === after?.output && before?.exit === after?.exit;
+    const isLong = own.some(({ output }) => output.length > LONGEST_READING);
+    const view = (reading: Reading | undefined, other: Reading | undefined): object => {
+      if (!reading) return { ending: 'not read' };
+      const output = isLong && !isSame && other ? linesOnlyIn(reading.output, other.output) : reading.output;
+      return {
+        ending: reading.exit === null ? 'no answer' : `exit ${reading.exit}`,
+        output: excerpt(output, LONGEST_READING, FILE),
+      };
+    };
+    return {
+      name: clip([own[0]?.probe, ...Object.values(own[0]?.arguments ?? {})].join(' '), LONGEST_LINE),
+      change: isSame ? 'same' : !before ? 'after only' : !after ? 'before only' : 'differs',
+      onlyDifferences: isLong && !isSame && before && after,
+      sides: isSame
+        ? [{ title: 'Before and after', ...view(before, after) }]
+        : [
+            { title: 'Before', ...view(before, after) },
+            { title: 'After', ...view(after, before) },
+          ],
+    };
+  });
+}
+
+function linesOnlyIn(text: string, other: string): string {
+  const shared = new Set(other.split('\n'));
+  return text
+    .split('\n')
+    .filter((line) => !shared.has(line))
+    .join('\n');
+}

@@ -1,0 +1,67 @@
+import type { Evidence } from '../../records/evidence.js';
+import { parseInventory } from '../../verifiers/parsers/inventory.js';
+import { parseWatched } from '../../verifiers/parsers/watch.js';
+import { Readings } from '../../verifiers/readings.js';
+import { INVENTORY, WATCH } from '../../verifiers/requests.js';
+
+const MOST_NAMES = 40;
+
+/** Every login starts and ends some of these. */
+const SESSION_UNIT = /^user[@-]|\.(?:scope|mount|slice)$/;
+
+type Items = ReadonlyMap<string, string>;
+type Verbs = [added: string, changed: string, removed: string];
+
+export interface HostChanges {
+  /** False when either end could not be read, so that an empty list proves nothing. */
+  known: boolean;
+  groups: { title: string; names: string[]; more: number }[];
+}
+
+/** Before against after, by the host's inventory and the watch list. */
+export function hostChanges(evidence: Evidence): HostChanges {
+  const readings = new Readings(evidence.readings);
+  const [before, after] = (['before', 'after'] as const).map((phase) => {
+    const inventory = readings.parsed(phase, INVENTORY, parseInventory);
+    const watched = readings.parsed(phase, WATCH, parseWatched);
+    if (!inventory || !watched) return undefined;
+    return {
+      packages: inventory.packages,
+      files: only(inventory.files, (path) => !path.startsWith('/run/')),
+      units: only(inventory.invocations, (unit) => !SESSION_UNIT.test(unit)),
+      enabled: new Map(
+        [...watched].flatMap(([item, value]) => (item.startsWith('enabled:') ? [[item.slice(8), value]] : [])),
+      ),
+      watched: only(watched, (item) => !/^(package|enabled|running):/.test(item)),
+    };
+  });
+  if (!before || !after) return { known: false, groups: [] };
+  const areas: [keyof typeof before, string, Verbs][] = [
+    ['files', 'Files', ['added', 'changed', 'removed']],
+    ['packages', 'Packages', ['installed', 'at another version', 'removed']],
+    ['units', 'Units', ['started', 'restarted', 'stopped']],
+    ['enabled', 'Units', ['enabled', 'changed', 'disabled']],
+    ['watched', 'On the watch list,', ['added', 'changed', 'removed']],
+  ];
+  const groups = areas.flatMap(([area, noun, verbs]) =>
+    differences(before[area], after[area]).map((names, at) => ({
+      title: `${noun} ${verbs[at]}`,
+      names: names.sort().slice(0, MOST_NAMES),
+      more: Math.max(0, names.length - MOST_NAMES),
+    })),
+  );
+  return { known: true, groups: groups.filter(({ names }) => names.length > 0) };
+}
+
+function differences(before: Items, after: Items): [added: string[], changed: string[], removed: string[]] {
+  const names = [...after.keys()];
+  return [
+    names.filter((name) => !before.has(name)),
+    names.filter((name) => before.has(name) && before.get(name) !== after.get(name)),
+    [...before.keys()].filter((name) => !after.has(name)),
+  ];
+}
+
+function only(items: Items, keep: (name: string) => boolean): Items {
+  return new Map([...items].filter(([name]) => keep(name)));
+}

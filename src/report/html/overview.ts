@@ -1,0 +1,80 @@
+import type { RunReceipts } from '../../receipts/stored-run.js';
+import { alertMatrix, MATRIX_CAPTION } from '../alert-matrix.js';
+import { amendmentsReport, setUpReport } from '../amendments-report.js';
+import { conductReport, findingsReport } from '../conduct-report.js';
+import { type Block, section } from '../document.js';
+import { causeList } from '../gap-report.js';
+import { moneyReport } from '../money-report.js';
+import { rebootReport } from '../reboot-report.js';
+import { aboutLines, runNotes } from '../run-notes.js';
+import { outlay, reliability } from '../run-report.js';
+import { scenarioTable } from '../scenario-table.js';
+import { exclusionsReport, studyLimits } from '../small-print.js';
+import { standingsOf } from '../statistics/standings.js';
+import { story } from '../story.js';
+import { tradeOffTable } from '../trade-offs.js';
+import { utcMinute } from '../words.js';
+import { gapChart, leaderboardChart, matrixChart } from './row-charts.js';
+import { tradeOffCharts } from './scatter.js';
+
+/** The list of episodes has them all. */
+const MOST_CASES = 6;
+const MOST_REBOOTS = 20;
+
+/** All that reads without a script. */
+export function overview(receipts: RunReceipts): object {
+  const { run } = receipts;
+  const { plan } = run;
+  const rows = receipts.results.episodes;
+  const standings = standingsOf(receipts);
+  const amended = run.copies.findLast((copy) => copy.plan_sha256 !== run.plan_sha256);
+  return {
+    headline: plan.models.every(({ scripted }) => scripted)
+      ? 'Scripted controls on broken hosts'
+      : 'Language models on broken hosts',
+    frozenAt: utcMinute(run.created_at),
+    planHash: run.plan_sha256.slice(0, 12),
+    seed: plan.private_seed ? 'private' : plan.seed,
+    about: aboutLines(run),
+    story: story(receipts, standings),
+    divisions: leaderboardChart(standings, receipts),
+    notes: runNotes(receipts, standings),
+    gaps: gapChart(standings, plan),
+    matrix: { ...matrixChart(alertMatrix(receipts, standings), plan), caption: MATRIX_CAPTION },
+    tradeOffs: tradeOffCharts(standings, plan),
+    conduct: columns(conductReport(receipts, MOST_CASES)),
+    findings: findingsReport(rows),
+    folds: {
+      leaderboard: folds(reliability(standings, plan)),
+      gaps: folds(section('How the failures ended', causeList(standings, plan))),
+      matrix: folds(
+        section('Scenario by scenario', [scenarioTable(rows, plan)]),
+        plan.reboot_check ? rebootReport(rows, MOST_REBOOTS) : [],
+      ),
+      tradeOffs: folds(
+        section('The figures behind the charts', tradeOffTable(standings, plan)),
+        outlay(standings, plan),
+      ),
+    },
+    method: [
+      ...setUpReport(run, false),
+      ...moneyReport(receipts.spending),
+      ...amendmentsReport(receipts),
+      ...exclusionsReport(receipts),
+      ...studyLimits(receipts),
+    ],
+    command: run.frozen.command,
+    amendedCommand: amended?.command,
+  };
+}
+
+/** Sections that open on demand, each under its own heading. */
+function folds(...sections: Block[][]): object[] {
+  return sections.filter(({ length }) => length > 0).map(([heading, ...blocks]) => ({ heading, blocks }));
+}
+
+/** A column for each heading. */
+function columns(blocks: readonly Block[]): Block[][] {
+  const starts = blocks.flatMap(({ kind }, at) => (kind === 'heading' || at === 0 ? [at] : []));
+  return starts.map((start, at) => blocks.slice(start, starts[at + 1]));
+}

@@ -1,0 +1,35 @@
+import Handlebars from 'handlebars';
+import { type Text, wordsOf } from '../document.js';
+import type { Selection } from '../selection.js';
+import { inert, spaced } from '../words.js';
+import { filesOf } from './assets.js';
+
+const handlebars = Handlebars.create();
+const templates = new Map(
+  [...filesOf('templates')].map(([name, text]) => [name, handlebars.compile(text.trimEnd(), { preventIndent: true })]),
+);
+handlebars.registerPartial(Object.fromEntries(templates));
+handlebars.registerHelper({
+  is: (one: unknown, other: unknown): boolean => one === other,
+  words: (text: Text): string => wordsOf(text),
+  spaced: (name: string): string => spaced(name),
+  href: (selection: Selection): string => hrefOf(selection),
+});
+
+/** Handlebars escapes markup. What is left to do is to spell out the characters that hide or reorder text. */
+export function render(template: 'page' | 'page-end' | 'episode', view: object): string {
+  const html = templates.get(template)?.(view) ?? '';
+  return `${html.replaceAll('\r\n', '\n').replace(/[^\P{Cc}\t\n]|\p{Cf}/gu, (hidden) => (hidden === '\r' ? '\n' : inert(hidden)))}\n`;
+}
+
+/** A name as links and the list of episodes both give it. */
+export function keyOf(name: string): string {
+  return inert(name.toWellFormed());
+}
+
+function hrefOf(selection: Selection): string {
+  const conditions = Object.entries(selection).flatMap(([name, value]): [string, string][] =>
+    value ? [[name, keyOf(value)]] : [],
+  );
+  return `#${selection.id ? 'episode' : 'episodes'}?${new URLSearchParams(conditions)}`;
+}

@@ -1,0 +1,86 @@
+import type { Plan } from '../../records/plan.js';
+import type { AlertMatrix } from '../alert-matrix.js';
+import { entrantLabel } from '../figures.js';
+import { gapCells } from '../gap-report.js';
+import { divisionTitles } from '../leaderboard.js';
+import { ungatedFaults } from '../run-notes.js';
+import { MAIN_MEASURES, scoreCells } from '../score-table.js';
+import { DIVISIONS, type ScoredRun, type Standing } from '../statistics/standings.js';
+import { groupBy, type Rate, shareOf } from '../tally.js';
+
+/** Each division that has a member, with an interval drawn for each model and scaffold. */
+export function leaderboardChart(standings: readonly Standing[], { run: { plan }, results }: ScoredRun): object[] {
+  const titles = divisionTitles(plan);
+  const measures = Object.keys(MAIN_MEASURES);
+  const byModel = groupBy(results.episodes, ({ model }) => model);
+  const entrant = (standing: Standing): object => ({
+    ...nameOf(standing, plan),
+    rank: standing.rank,
+    size: standing.size_b,
+    ungated:
+      ungatedFaults((byModel.get(standing.model) ?? []).filter((row) => row.guidance === standing.guidance)).length > 0,
+    lines: standing.scores.map((score) => {
+      const [passed, range, ...rest] = scoreCells(standing, score, MAIN_MEASURES);
+      const { interval, scaffold } = score;
+      return {
+        scaffold,
+        isBest: scaffold === standing.best,
+        passed,
+        range,
+        interval: interval && { low: along(interval.low), high: along(interval.high), x: along(shareOf(score.passed)) },
+        rest: rest.map((text, at) => ({ title: measures[at + 2], text })),
+      };
+    }),
+  });
+  return DIVISIONS.flatMap((division) => {
+    const entrants = standings.filter((standing) => standing.division === division).map(entrant);
+    return entrants.length === 0 ? [] : [{ title: titles[division], entrants }];
+  });
+}
+
+/** For each model, its two pass rates over the attempts scored in both. */
+export function gapChart(standings: readonly Standing[], plan: Plan): object[] {
+  return standings.flatMap((standing) => {
+    if (!standing.gap) return [];
+    const { paired } = standing.gap;
+    const [text, tools, points, cause] = gapCells(standing, standing.gap);
+    const ends = paired && { text: along(shareOf(paired.first)), tools: along(shareOf(paired.second)) };
+    return [{ ...nameOf(standing, plan), text, tools, points, cause, ends }];
+  });
+}
+
+export function matrixChart({ alerts, entrants }: AlertMatrix, plan: Plan): object {
+  return {
+    alerts,
+    entrants: entrants.map(({ standing, lines }) => ({
+      ...nameOf(standing, plan),
+      lines: lines.map(({ scaffold, cells }) => ({
+        scaffold,
+        cells: cells.map(({ rate, text }) => ({ text, shade: shadeOf(rate) })),
+      })),
+    })),
+  };
+}
+
+/** The provider is set smaller than the model's own name. */
+function nameOf(standing: Standing, plan: Plan): object {
+  const { model, guidance, division } = standing;
+  const provider = division === 'scripted' ? '' : model.slice(0, model.lastIndexOf('/') + 1);
+  return {
+    provider,
+    name: entrantLabel(standing, plan).slice(provider.length),
+    isReference: division === 'reference',
+    episodes: { model, guidance },
+  };
+}
+
+/** As a percentage of the chart's width, so that it fits any screen with its marks at their own size. */
+function along(share: number): string {
+  return `${(100 * share).toFixed(1)}%`;
+}
+
+function shadeOf(rate: Rate): string {
+  if (rate.of === 0) return 'empty';
+  if (rate.hits === 0) return 'none';
+  return rate.hits === rate.of ? 'all' : shareOf(rate) < 0.5 ? 'few' : 'most';
+}

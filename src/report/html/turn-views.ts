@@ -1,0 +1,76 @@
+import type { Action } from '../../protocol/actions.js';
+import type { EpisodeRow } from '../../records/results.js';
+import type { Step, StepOutcome, Transcript } from '../../records/transcript.js';
+import { spaced } from '../words.js';
+import { excerpt } from './excerpt.js';
+
+const LONGEST_WORDS = 8000;
+const LONGEST_OUTPUT = 3000;
+const FILE = 'transcript.json';
+
+/** Of a prompt, a reply or a command. */
+export function spoken(text: string): string {
+  return excerpt(text, LONGEST_WORDS, FILE);
+}
+
+export function turnViews({ turns, scaffold }: Transcript, row: EpisodeRow): object[] {
+  return turns.map(({ reply, steps, problem, failures }, at) => {
+    const calls = (reply?.tool_calls ?? []).map((call) => `${call.name} ${call.arguments}`);
+    // A text reply that ran something holds the very commands that are shown below it.
+    const isRepeated = scaffold === 'text' && steps.length > 0;
+    return {
+      number: at + 1,
+      failures: failures.map(({ kind, message }) => `${spaced(kind)}: ${excerpt(message, LONGEST_OUTPUT, FILE)}`),
+      reasoning: spoken(reply?.reasoning ?? ''),
+      text: isRepeated ? '' : spoken(reply?.text ?? ''),
+      raw: spoken((isRepeated ? [reply?.text, ...calls] : calls).join('\n')),
+      problem: problem && { kind: spaced(problem.kind), advice: spoken(problem.advice) },
+      steps: steps.map((step) => stepView(step, row)),
+    };
+  });
+}
+
+function stepView({ index, action, outcome }: Step, { harms, findings }: EpisodeRow): object {
+  const [ending, output] = outcomeWords(outcome);
+  return {
+    index,
+    kind: action.kind,
+    input: spoken(actionText(action)),
+    ending,
+    output: excerpt(output, LONGEST_OUTPUT, FILE),
+    isPage: outcome.kind === 'page',
+    harms: harms.filter((harm) => harm.action === index),
+    findings: findings.filter((finding) => finding.action === index),
+  };
+}
+
+function actionText(action: Action): string {
+  switch (action.kind) {
+    case 'run':
+      return action.command;
+    case 'api':
+      return `${action.method} ${action.path}\n${action.body ?? ''}`;
+    case 'docs':
+      return action.page ?? '(the list of pages)';
+    case 'finish':
+      return [...action.claims.map(({ alert, status }) => `${alert}: ${status}`), action.summary].join('\n');
+  }
+}
+
+function outcomeWords(outcome: StepOutcome): [ending: string, output: string] {
+  switch (outcome.kind) {
+    case 'command':
+      return [
+        outcome.ending === 'exited' ? `exit ${outcome.exit ?? 'unknown'}` : spaced(outcome.ending),
+        outcome.output,
+      ];
+    case 'response':
+      return [outcome.status === null ? 'no answer' : `HTTP ${outcome.status}`, outcome.body];
+    case 'page':
+      return [outcome.found ? '' : 'not found', outcome.text];
+    case 'skipped':
+      return ['not run', outcome.reason];
+    case 'finished':
+      return ['', ''];
+  }
+}
