@@ -1,4 +1,4 @@
-import { appendFile, mkdir, writeFile } from 'node:fs/promises';
+import { appendFileSync, mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { outcomeOf } from '../src/episode/outcome.js';
 import { readGateEvidence } from '../src/gate/record.js';
@@ -10,6 +10,7 @@ import { RunFolder } from '../src/receipts/run-folder.js';
 import type { Evidence } from '../src/records/evidence.js';
 import { ledgerStamp } from '../src/records/ledger.js';
 import { sha256 } from '../src/records/plan-hash.js';
+import type { EpisodeOutcome } from '../src/records/results.js';
 import type { Transcript } from '../src/records/transcript.js';
 import { loadCatalog } from '../src/scenarios/catalog.js';
 import { controlCommand } from '../src/scenarios/controls.js';
@@ -54,6 +55,7 @@ export async function writeLargeRun(path: string, attempts: number, options: Lar
     const recorded = Object.entries(await readGateEvidence(scenario.faults[0]));
     const seeds = [...new Set(recorded.map(([name]) => name.split('/')[0]))];
     const variants = new Map<string, Variant>();
+    const outcomes = new Map<string, EpisodeOutcome>();
     for (const key of plan.episodes.filter((each) => each.scenario === scenario.id)) {
       const seed = seeds[key.attempt % seeds.length];
       const choices = recorded.filter(([name]) => name.startsWith(`${seed}/`));
@@ -68,13 +70,15 @@ export async function writeLargeRun(path: string, attempts: number, options: Lar
       const evidence = { ...structuredClone(stored), checks: variant.checks };
       const transcript = await transcriptFor(key, variant, evidence, command, plan.limits);
       options.edit?.({ evidence, transcript });
-      const outcome = outcomeOf(evidence, transcript, { kind: 'stopped', stop: 'finished', reason: null });
+      const known = options.edit ? undefined : outcomes.get(`${name} ${key.scripted}`);
+      const outcome = known ?? outcomeOf(evidence, transcript, { kind: 'stopped', stop: 'finished', reason: null });
+      outcomes.set(`${name} ${key.scripted}`, outcome);
       const at = new Date(evidence.readings[0].started_ms).toISOString();
-      const episode = { ...key, ...outcome, ungated: [], try: 1 };
+      const episode = { ...key, ...outcome, served_model: key.model, ungated: [], try: 1 };
       const result = { format: 'boxscore.try', version: 1, number: 1, started_at: at, ended_at: at, episode };
-      await mkdir(join(path, 'episodes', key.id), { recursive: true });
+      mkdirSync(join(path, 'episodes', key.id), { recursive: true });
       for (const [file, content] of Object.entries({ evidence, transcript, result }))
-        await writeFile(join(path, 'episodes', key.id, `${file}.json`), `${JSON.stringify(content, null, 2)}\n`);
+        writeFileSync(join(path, 'episodes', key.id, `${file}.json`), `${JSON.stringify(content, null, 2)}\n`);
       const lines = (key.scripted ? [] : transcript.turns).flatMap(({ reply, cost_usd }) => {
         const stamp = { ...ledgerStamp(), call: ++calls };
         const use = { model: key.model, purpose: 'episode', episode: key.id, try: 1 };
@@ -84,7 +88,7 @@ export async function writeLargeRun(path: string, attempts: number, options: Lar
           { ...stamp, kind: 'settlement', ...served, cost_usd },
         ];
       });
-      await appendFile(join(path, 'ledger.jsonl'), lines.map((line) => `${JSON.stringify(line)}\n`).join(''));
+      appendFileSync(join(path, 'ledger.jsonl'), lines.map((line) => `${JSON.stringify(line)}\n`).join(''));
     }
   }
   const written = await RunFolder.reopen(path);

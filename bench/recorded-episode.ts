@@ -43,7 +43,13 @@ export async function transcriptFor(
     const called = await model.call({ system: '', messages, tools: scaffold.tools }, new AbortController().signal);
     if (called.kind !== 'reply') throw new Error('A script always replies.');
     messages.push({ role: 'assistant', reply: called.reply });
-    const usage = { input: 900 * (index + 1), output: 60 + key.attempt, cache_read: 0, cache_write: 0, reasoning: 0 };
+    const usage = {
+      input: 900 * (index + 1),
+      output: 60 + command.length,
+      cache_read: 0,
+      cache_write: 0,
+      reasoning: 0,
+    };
     const started_ms = (evidence.readings[0]?.started_ms ?? 0) + index * 1000;
     turns.push({
       started_ms,

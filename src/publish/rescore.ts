@@ -22,14 +22,14 @@ export function rescore(evidence: Evidence, transcript: Transcript, row: Episode
 }
 
 /** Parsers match patterns that stand in readings, and a forged one could take for ever. */
-export function inTime<Result>(file: string, work: () => Result): Result {
+export function inTime<Result>(file: string, work: () => Result, seconds: number = MOST_SECONDS): Result {
   context.work = work;
   try {
-    return CALL.runInContext(context, { timeout: MOST_SECONDS * 1000 });
+    return CALL.runInContext(context, { timeout: seconds * 1000 });
   } catch (error) {
     if (error instanceof Disagreement) throw error;
     const { code, message } = error as NodeJS.ErrnoException;
     if (code !== 'ERR_SCRIPT_EXECUTION_TIMEOUT') throw new Disagreement(file, `cannot be judged (${message})`);
-    throw new UsageError(`${file} takes over ${MOST_SECONDS} seconds to judge, which is the limit. It is refused.`);
+    throw new UsageError(`${file} takes over ${seconds} seconds to judge, which is the limit. It is refused.`);
   }
 }

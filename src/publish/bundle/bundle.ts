@@ -15,7 +15,7 @@ import { readChecked } from '../read-checked.js';
 import { type Editing, writeEdited } from '../redact/edited-run.js';
 import { requireFile } from '../signature.js';
 import { receiptsIn } from '../stored-receipts.js';
-import { verifyReceipts } from '../verify/verify.js';
+import { checkReceipts } from '../verify/verify.js';
 import { type Secrets, secretsOf, withoutSecrets } from './secrets.js';
 import { writeZip } from './write-zip.js';
 
@@ -58,7 +58,7 @@ export async function bundleRun(folder: string, options: BundleOptions): Promise
     const zip = join(scratch, 'bundle.zip');
     const packed = await pack(contents, zip, edits, secrets, options.sign);
 
-    const { status, disagreement, made_by } = await verifyReceipts(zip, { signal });
+    const { status, disagreement, made_by } = await checkReceipts(zip, { signal, trustsPage: true });
     if (status === 'disagrees' && disagreement) throw new Disagreement(disagreement.file, disagreement.problem);
     const recorded = new Set(recordedFiles(source.names, run));
     const strays = source.names.filter((name) => !recorded.has(name) && !GATHERED.test(name));

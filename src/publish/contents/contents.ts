@@ -1,4 +1,5 @@
 import { createHash } from 'node:crypto';
+import { setImmediate } from 'node:timers/promises';
 import { UsageError } from '../../protocol/usage-error.js';
 import { Disagreement } from '../disagreement.js';
 import { episodeOf } from '../layout.js';
@@ -17,13 +18,16 @@ export const LIMITS = {
   fileBytes: 64 * MIB,
 } as const;
 
+/** Up to this size a file is read in one step, which is several times quicker than a stream. */
+export const ONE_STEP_BYTES = MIB;
+
 const GROWING = ['run.json', 'results.json', 'ledger.jsonl', 'SHA256SUMS', 'report.md'];
 
 export type Chunks = AsyncIterable<Buffer | string> | Iterable<Buffer | string>;
 
 export interface StoredFile {
   size: number;
-  open(): AsyncIterable<Buffer>;
+  open(): AsyncIterable<Buffer> | Iterable<Buffer>;
 }
 
 /** The files of a zip or a folder, read in place. Nothing is ever unpacked to disk. */
@@ -47,11 +51,13 @@ export class Contents {
     return this.files.has(name);
   }
 
-  stream(name: string): AsyncIterable<Buffer> {
+  async *stream(name: string): AsyncIterable<Buffer> {
+    // Small files are read without a pause, in which a Ctrl-C could be heard.
+    await setImmediate();
     this.signal?.throwIfAborted();
     const file = this.files.get(name);
     if (!file) throw new Disagreement(name, 'is missing');
-    return file.open();
+    yield* file.open();
   }
 
   async read(name: string): Promise<Buffer> {

@@ -1,9 +1,9 @@
-import { createReadStream } from 'node:fs';
-import { readdir, stat } from 'node:fs/promises';
+import { createReadStream, readFileSync, statSync } from 'node:fs';
+import { readdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import { UsageError } from '../../protocol/usage-error.js';
 import { isClaimed } from '../../receipts/claim-folder.js';
-import { Contents, type StoredFile } from './contents.js';
+import { Contents, ONE_STEP_BYTES, type StoredFile } from './contents.js';
 
 export async function folderContents(folder: string, signal?: AbortSignal): Promise<Contents> {
   if (await isClaimed(folder)) {
@@ -14,7 +14,7 @@ export async function folderContents(folder: string, signal?: AbortSignal): Prom
     for (const entry of await readdir(join(folder, prefix), { withFileTypes: true })) {
       const [name, path] = [prefix + entry.name, join(folder, prefix, entry.name)];
       if (entry.isDirectory()) await walk(`${name}/`);
-      else if (entry.isFile()) files.set(name, { size: (await stat(path)).size, open: () => createReadStream(path) });
+      else if (entry.isFile()) files.set(name, fileAt(path));
       else throw new UsageError(`${path} is a link or a special file, and receipts hold none. Remove it.`);
     }
   };
@@ -22,4 +22,9 @@ export async function folderContents(folder: string, signal?: AbortSignal): Prom
     throw error.code ? new UsageError(`Cannot read ${error.path} (${error.code}). Check its permissions.`) : error;
   });
   return new Contents(files, signal);
+}
+
+function fileAt(path: string): StoredFile {
+  const { size } = statSync(path);
+  return { size, open: () => (size <= ONE_STEP_BYTES ? [readFileSync(path)] : createReadStream(path)) };
 }

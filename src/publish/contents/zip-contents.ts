@@ -1,9 +1,9 @@
 import { constants } from 'node:fs';
-import { crc32 } from 'node:zlib';
+import { crc32, inflateRawSync } from 'node:zlib';
 import yauzl, { type Entry, type ZipFile } from 'yauzl';
 import { UsageError } from '../../protocol/usage-error.js';
 import { Disagreement } from '../disagreement.js';
-import { Contents, LIMITS, type StoredFile, tooLarge } from './contents.js';
+import { Contents, LIMITS, ONE_STEP_BYTES, type StoredFile, tooLarge } from './contents.js';
 
 /** A damaged byte can lengthen what an entry unpacks to by a little. Past this, the stated size was a lie. */
 const SLACK_BYTES = 2 ** 16;
@@ -59,16 +59,26 @@ async function* unpack(zip: ZipFile, entry: Entry): AsyncIterable<Buffer> {
   const { fileName: name, uncompressedSize: stated } = entry;
   let [size, sum] = [0, 0];
   try {
-    for await (const chunk of await zip.openReadStreamPromise(entry)) {
+    for await (const chunk of await chunksOf(zip, entry)) {
       size += chunk.length;
       if (size > stated + SLACK_BYTES) break;
       sum = crc32(chunk, sum);
       yield chunk;
     }
   } catch (error) {
-    throw new Disagreement(name, `is damaged in the zip (${(error as Error).message})`);
+    const { code, message } = error as NodeJS.ErrnoException;
+    if (code !== 'ERR_BUFFER_TOO_LARGE') throw new Disagreement(name, `is damaged in the zip (${message})`);
+    size = Number.POSITIVE_INFINITY;
   }
   if (size > stated + SLACK_BYTES || (size !== stated && sum === entry.crc32))
     throw new UsageError(`${name} does not unpack to the ${stated} bytes that the zip states. The zip is refused.`);
   if (sum !== entry.crc32) throw new Disagreement(name, 'is damaged in the zip (its checksum is wrong)');
+}
+
+async function chunksOf(zip: ZipFile, entry: Entry): Promise<AsyncIterable<Buffer> | Buffer[]> {
+  const isSmall = Math.max(entry.compressedSize, entry.uncompressedSize) <= ONE_STEP_BYTES;
+  if (!isSmall || entry.compressionMethod === 0) return zip.openReadStreamPromise(entry);
+  const packed: Buffer[] = await (await zip.openReadStreamPromise(entry, { decodeFileData: false })).toArray();
+  const most = entry.uncompressedSize + SLACK_BYTES;
+  return [inflateRawSync(Buffer.concat(packed), { maxOutputLength: most, chunkSize: most })];
 }

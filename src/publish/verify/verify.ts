@@ -4,6 +4,7 @@ import { UsageError } from '../../protocol/usage-error.js';
 import { readRun } from '../../receipts/stored-run.js';
 import type { BundleRecord } from '../../records/bundle.js';
 import type { Run } from '../../records/plan.js';
+import { count } from '../../report/words.js';
 import { GRADER_VERSION } from '../../verifiers/grade.js';
 import type { Contents } from '../contents/contents.js';
 import { folderContents } from '../contents/folder-contents.js';
@@ -25,6 +26,11 @@ export interface VerifyOptions {
   signal?: AbortSignal;
 }
 
+interface Checking extends VerifyOptions {
+  /** Making the page takes as long as all else, and one who has just made it need not again. */
+  trustsPage?: boolean;
+}
+
 export interface Verification {
   /** `other_version`: all that no version has a say in holds, and the rest is not vouched for. */
   status: 'verified' | 'disagrees' | 'other_version';
@@ -39,7 +45,11 @@ export interface Verification {
 }
 
 /** Checks a bundle, an unpacked bundle or a run folder. It writes nothing there and runs nothing from it. */
-export async function verifyReceipts(path: string, options: VerifyOptions = {}): Promise<Verification> {
+export function verifyReceipts(path: string, { allowedSigners, signal }: VerifyOptions = {}): Promise<Verification> {
+  return checkReceipts(path, { allowedSigners, signal });
+}
+
+export async function checkReceipts(path: string, options: Checking): Promise<Verification> {
   if (options.allowedSigners !== undefined) requireFile('--allowed-signers', options.allowedSigners);
   const kind = await stat(path).catch(() => null);
   if (!kind?.isFile() && !kind?.isDirectory())
@@ -62,7 +72,7 @@ export async function verifyReceipts(path: string, options: VerifyOptions = {}):
           `${path} has no ${MANIFEST} at its top, so it is no bundle. Unpack it and give the folder.`,
         );
       if (!isBundle && !contents.has('run.json')) await readRun(path);
-      await check(contents, isBundle, options.allowedSigners, found);
+      await check(contents, isBundle, options, found);
     } finally {
       contents.close();
     }
@@ -76,7 +86,7 @@ export async function verifyReceipts(path: string, options: VerifyOptions = {}):
 async function check(
   contents: Contents,
   isBundle: boolean,
-  allowed: string | undefined,
+  { allowedSigners: allowed, trustsPage }: Checking,
   found: Verification,
 ): Promise<void> {
   const bundle = isBundle ? await checkPacking(contents, allowed, found) : null;
@@ -106,12 +116,13 @@ async function check(
   for (const name of contents.names.filter(isRegrade)) await readChecked(contents, name, 'regrade');
   found.checked.push('Each try fits its schemas, its place in the plan and the ledger.');
   if (!found.disagreement)
-    found.checked.push(`Regraded and audited from their evidence: ${episodes.regraded} episodes.`);
+    found.checked.push(`Regraded and audited from their evidence: ${count(episodes.regraded, 'episode')}.`);
 
   const makers = { ...reportFiles(contents, episodes.receipts), ...(bundle && fixedFiles()) };
   await checkResults(contents, episodes.receipts, makers);
   const made = Object.entries(makers).filter(([name]) => name !== 'results.json' && (bundle || contents.has(name)));
-  for (const [name, make] of made) await asReporter(() => checkMade(contents, name, make));
+  for (const [name, make] of made)
+    if (!trustsPage || name !== 'report.html') await asReporter(() => checkMade(contents, name, make));
   const known = new Set([
     ...recordedFiles(contents.names, run),
     ...Object.keys(makers),
