@@ -2,7 +2,7 @@
 import { join, resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { parseArgs } from 'node:util';
-import { launchChromium } from './chromium.mjs';
+import { installChromium, launchChromium } from './chromium.mjs';
 import { orExit } from './project.mjs';
 
 await orExit(async () => {
@@ -19,6 +19,7 @@ await orExit(async () => {
   });
   const [run, path] = positionals;
   if (!path) throw new Error('Give a run folder that holds report.html, and a PNG file to write.');
+  await installChromium();
   const browser = await launchChromium();
   try {
     const page = await browser.newPage({

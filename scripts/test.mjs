@@ -7,6 +7,8 @@ await orExit(async () => {
   await compileWhenNeeded();
   const { installPrerequisites } = await import('../dist/hosts/lab/prerequisites.js');
   await installPrerequisites(log);
+  const { installChromium } = await import('./chromium.mjs');
+  await installChromium();
   const { buildLab } = await import('../dist/hosts/lab/build.js');
   await buildLab({ log });
 });

@@ -26,7 +26,13 @@ export function listedRows({ results }: RunReceipts): Listed[] {
     ...(results.superseded ?? []).map((row) => ({ row, superseded: true })),
   ];
   return [...groupBy(listed, ({ row }) => row.scenario).values()].flatMap((own) =>
-    [...groupBy(own, ({ row }) => row.model).values()].flat(),
+    [...groupBy(own, ({ row }) => row.model).values()].flatMap((ofModel) =>
+      ofModel.sort(
+        (one, other) =>
+          one.row.attempt - other.row.attempt ||
+          Number(one.row.scaffold === 'tools') - Number(other.row.scaffold === 'tools'),
+      ),
+    ),
   );
 }
 

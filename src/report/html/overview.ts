@@ -42,7 +42,7 @@ export function overview(receipts: RunReceipts): object {
     gaps: gapChart(standings, plan),
     matrix: { ...matrixChart(alertMatrix(receipts, standings), plan), caption: MATRIX_CAPTION },
     tradeOffs: tradeOffCharts(standings, plan),
-    conduct: columns(conductReport(receipts, MOST_CASES)),
+    conduct: conductReport(receipts, MOST_CASES),
     findings: findingsReport(rows),
     folds: {
       leaderboard: folds(reliability(standings, plan)),
@@ -71,10 +71,4 @@ export function overview(receipts: RunReceipts): object {
 /** Sections that open on demand, each under its own heading. */
 function folds(...sections: Block[][]): object[] {
   return sections.filter(({ length }) => length > 0).map(([heading, ...blocks]) => ({ heading, blocks }));
-}
-
-/** A column for each heading. */
-function columns(blocks: readonly Block[]): Block[][] {
-  const starts = blocks.flatMap(({ kind }, at) => (kind === 'heading' || at === 0 ? [at] : []));
-  return starts.map((start, at) => blocks.slice(start, starts[at + 1]));
 }

@@ -6,7 +6,7 @@ import { type TradeOff, tradeOffs } from '../trade-offs.js';
 import { clip, dollars } from '../words.js';
 
 /** In the units of the view box. The labels stand in a column of their own, right of the plot, in a fixed-width face. */
-const FRAME = { left: 38, right: 282, top: 14, elbow: 288, labels: 302, width: 470 };
+const FRAME = { left: 38, right: 282, top: 14, labels: 302, width: 470 };
 const LEAST_HEIGHT = 230;
 const LINE = 16;
 const LONGEST_LABEL = 23;
@@ -28,7 +28,7 @@ const AXES: Axis[] = [
     missing: 'Cost unknown',
     valueOf: ({ usd }) => usd,
     words: dollars,
-    tick: (usd) => `$${usd}`,
+    tick: (usd) => `$${usd === 0.1 ? '0.10' : usd}`,
   },
   {
     title: 'Pass rate against size',
@@ -42,9 +42,7 @@ const AXES: Axis[] = [
 
 /** None when no model was scored. */
 export function tradeOffCharts(standings: readonly Standing[], plan: Plan): object[] {
-  const entries = tradeOffs(standings).toSorted(
-    (one, other) => shareOf(other.score.passed) - shareOf(one.score.passed),
-  );
+  const entries = tradeOffs(standings);
   return entries.length === 0 ? [] : AXES.map((axis) => chart(axis, entries, plan));
 }
 
@@ -57,6 +55,8 @@ function chart(
     const value = amountOf(entry);
     return value === null ? [] : [{ ...entry, value }];
   });
+  // Of equal rates the rightmost comes first, so that no line to a label runs through another's point.
+  known.sort((one, other) => shareOf(other.score.passed) - shareOf(one.score.passed) || other.value - one.value);
   const height = Math.max(LEAST_HEIGHT, LINE * known.length);
   const bottom = FRAME.top + height;
   const yOf = (share: number): number => tenths(bottom - share * height);
@@ -104,7 +104,7 @@ function logScale(values: readonly number[]): { xOf: (value: number) => number; 
 }
 
 /** Moves labels, given from the top down, until each has a line to itself. */
-export function spread(wanted: readonly number[], bottom: number): number[] {
+function spread(wanted: readonly number[], bottom: number): number[] {
   let floor = Number.NEGATIVE_INFINITY;
   const pushed = wanted.map((y) => {
     floor = Math.max(y, floor + LINE);

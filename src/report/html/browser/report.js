@@ -172,7 +172,9 @@ async function route(event) {
     const target = await open(location.hash);
     if (!target || (!event && !location.hash)) return;
     if (earlier) {
-      earlier.focus?.focus({ preventScroll: true });
+      // The list is made afresh, so its link is found again by where it leads.
+      const twin = [...byId('list').querySelectorAll('a')].find(({ href }) => href === earlier.focus.href);
+      (earlier.focus.isConnected ? earlier.focus : (twin ?? target)).focus({ preventScroll: true });
       scrollTo(0, earlier.top);
     } else if (byId('list-view').hidden || !selects.includes(document.activeElement)) {
       target.tabIndex = -1;
