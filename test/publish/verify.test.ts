@@ -141,6 +141,18 @@ test('weakened checks are caught, though the verdict follows from them', async (
   expect(await verdictOn(folder)).toMatch(/evidence.json has checks\[0\].condition.*, but the frozen scenario gives/);
 });
 
+test('a pass on a host that was never broken is caught', async () => {
+  const folder = await forged(
+    (path) =>
+      editJson(join(path, 'evidence.json'), (evidence) => {
+        const after = evidence.readings.filter(({ phase }) => phase === 'after');
+        evidence.readings = [...after.map((reading) => ({ ...reading, phase: 'before' })), ...after];
+      }),
+    (row) => row.passed,
+  );
+  expect(await verdictOn(folder)).toMatch(/unfit for a model: no_firewall fails no goal/);
+});
+
 test('values that a public seed does not pick are caught', async () => {
   const folder = await forged((_path, folder) =>
     editRun(folder, ({ plan }) => Object.assign(plan, { seed: 'another', private_seed: false })),

@@ -3,6 +3,7 @@ import type { Evidence } from '../../records/evidence.js';
 import type { Plan, Try } from '../../records/plan.js';
 import { type EpisodeKey, type EpisodeRow, unscoredOutcome } from '../../records/results.js';
 import type { Transcript } from '../../records/transcript.js';
+import { armingProblems } from '../../verifiers/grade.js';
 import { Disagreement, requireSame } from '../disagreement.js';
 import { rescore } from '../rescore.js';
 
@@ -38,6 +39,8 @@ export function checkBelonging(stored: StoredTry, key: EpisodeKey, grader: numbe
 export function checkScore({ folder, result, evidence, transcript }: StoredTry, plan: Plan): void {
   const file = `${folder}/result.json`;
   const row = result?.episode;
+  const [unarmed] = evidence && transcript ? armingProblems(evidence) : [];
+  if (unarmed) throw new Disagreement(`${folder}/evidence.json`, `shows a host that was unfit for a model: ${unarmed}`);
   if (row?.status === 'scored' && evidence && transcript) {
     const outcome = rescore(evidence, transcript, row, plan);
     const expected = { ...row, format_problem: undefined, ...outcome };

@@ -102,6 +102,8 @@ async function check(
   if (found.made_by !== null) found.status = 'other_version';
   const judging = (isOurs: boolean): AsThisVersion => {
     return async (attempt) => {
+      // No report is made from evidence that was not judged within the time limit.
+      if (found.disagreement) return;
       try {
         await attempt();
       } catch (error) {
