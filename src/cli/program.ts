@@ -1,3 +1,4 @@
+import { setFlagsFromString } from 'node:v8';
 import { Command } from 'commander';
 import { maskKeyLike } from '../files/key-like.js';
 import { VERSION } from '../files/version.js';
@@ -39,6 +40,8 @@ const COMMANDS = [
 
 /** Each command imports what it needs when it runs, so that `--help` and a wrong flag answer at once. */
 export function program(): Command {
+  // On a large machine V8 lets the heap grow to four times what is in use, and a large run keeps much in use.
+  setFlagsFromString('--heap-growing-percent=25');
   const root = new Command('boxscore')
     .description('Breaks Linux hosts, lets a language model repair them over SSH, and scores the machine.')
     .version(VERSION)
