@@ -22,7 +22,7 @@ const KINDS: Kind[] = [
     lines: ({ harms }) =>
       harms.flatMap(({ kind, evidence, command }) => [
         `${spaced(kind)}: ${evidence}`,
-        ...(command === null ? [] : [`after the command: ${command}`]),
+        ...(command === null ? [] : [`after the command:\n${command}`]),
       ]),
   },
   {

@@ -19,6 +19,7 @@ export function story(receipts: RunReceipts, standings: readonly Standing[]): Bl
   const paragraphs = [
     task(plan, rows),
     ...[...groupBy(ranked, ({ guidance }) => guidance).values()].map((field) => lead(field, plan)),
+    ranked.length === 0 ? unranked(rows) : [],
     gap(standings, plan),
     conduct(rows.filter(({ scripted }) => !scripted)),
     cautions(receipts),
@@ -66,6 +67,14 @@ function lead(field: readonly Standing[], plan: Plan): Text[] {
       ? [` That overlaps the interval of ${count(close, 'other ranked model')}, so read the order with care.`]
       : []),
   ];
+}
+
+function unranked(rows: readonly EpisodeRow[]): Text[] {
+  const areScripts = rows.every(({ scripted }) => scripted);
+  const { passed } = tally(rows.filter(({ scripted }) => scripted === areScripts));
+  if (passed.of === 0) return [];
+  const figure = outOf(passed, { player: areScripts ? 'script' : 'model', show: 'scored' });
+  return [areScripts ? 'The scripts passed ' : 'No model is ranked. Models passed ', figure, ' scored episodes.'];
 }
 
 function gap(standings: readonly Standing[], plan: Plan): Text[] {

@@ -14,7 +14,9 @@ test('the story names no winner among equals, among zeros or among scripts', () 
   expect(told(rowsOf('a', 'P F'), rowsOf('b', 'F P'))).toMatch(/a shares first place with 1 other.*overlaps/);
   expect(told(rowsOf('a', 'F F'), rowsOf('b', 'F F'))).toContain('No ranked model passed an episode.');
   expect(told(rowsOf('a', 'P F'))).toContain('\na passed 1 of 2 with text (95% interval 2–98%).\n');
-  expect(told(rowsOf('script/x', 'P P'))).toMatch(/^This run sets 1 scripted control .*No model took part[^\n]*\n$/);
+  expect(told(rowsOf('script/x', 'P P'))).toMatch(
+    /^This run sets 1 scripted control .*No model took part.*\n\nThe scripts passed 2 of 2 scored episodes.\n$/,
+  );
 });
 
 test("a control's harm is not counted as a model's", () => {

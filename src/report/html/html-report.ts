@@ -18,7 +18,8 @@ export async function* htmlReport(receipts: RunReceipts, readEpisode: EpisodeRea
   const listed = listedRows(receipts);
   let pack = new Pack(0);
   for (const [place, entry] of listed.entries()) {
-    const stored = entry.row.status === 'not_run' ? null : await readEpisode(entry.row.id);
+    const { id, status, try: tries } = entry.row;
+    const stored = status === 'not_run' && tries === undefined ? null : await readEpisode(id);
     pack.add(render('episode', episodeView(entry, stored, receipts.run.plan)));
     if (!pack.isFull && place < listed.length - 1) continue;
     yield pack.element();
