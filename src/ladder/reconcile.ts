@@ -4,7 +4,7 @@ import type { RunReceipts } from '../receipts/stored-run.js';
 import { holdsOf, type OpenCall } from '../records/books.js';
 import { ledgerStamp, type Reconciliation } from '../records/ledger.js';
 import { groupBy } from '../report/tally.js';
-import { publish } from './publish.js';
+import { publishAll } from './publish.js';
 
 /** Of the open calls with these numbers, or of this model, or else of all. */
 export interface Bill {
@@ -40,7 +40,7 @@ export async function reconcileRun(path: string, bill: Bill): Promise<RunReceipt
       }),
     );
     for (const line of entered) await folder.ledger.append(line);
-    await publish(folder);
+    await publishAll(folder);
     return { ...folder.receipts, entered };
   } finally {
     await folder.close();

@@ -7,8 +7,7 @@ import { type RunReceipts, readRunReceipts } from '../receipts/stored-run.js';
 import { writePage } from '../report/html/page-file.js';
 import { toMarkdown } from '../report/markdown.js';
 import { runReport } from '../report/run-report.js';
-import { updateRunsIndex } from '../report/runs-index.js';
-import { publish } from './publish.js';
+import { publishAll } from './publish.js';
 
 /** Writes a run's reports again from its receipts. With `out` they go there, and the run is only read. */
 export async function reportRun(path: string, { out }: { out?: string } = {}): Promise<RunReceipts> {
@@ -21,17 +20,10 @@ export async function reportRun(path: string, { out }: { out?: string } = {}): P
   }
 }
 
-/** The views that read every episode or every run, and so are not rewritten after each episode. */
-export async function publishPage(folder: RunFolder): Promise<void> {
-  await folder.savePage(writePage);
-  await updateRunsIndex(folder.path);
-}
-
 async function reportInPlace(path: string): Promise<RunReceipts> {
   const folder = await RunFolder.reopen(path);
   try {
-    await publish(folder);
-    await publishPage(folder);
+    await publishAll(folder);
     return folder.receipts;
   } finally {
     await folder.close();

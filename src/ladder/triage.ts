@@ -5,7 +5,7 @@ import type { RunReceipts } from '../receipts/stored-run.js';
 import { type Cause, causeSchema, type Triage } from '../records/amendments.js';
 import type { Plan } from '../records/plan.js';
 import type { EpisodeRow } from '../records/results.js';
-import { publish } from './publish.js';
+import { publishAll } from './publish.js';
 
 /** Of some episodes, or of every model's episodes of one scenario, those not yet played included. */
 export interface Decision {
@@ -38,7 +38,7 @@ export async function triageRun(path: string, decision: Decision): Promise<RunRe
       ...(scenario !== undefined && { scenario: findScenario(folder.run.plan, scenario) }),
     };
     await folder.amend(triage);
-    await publish(folder);
+    await publishAll(folder);
     return { triage, ...folder.receipts };
   } finally {
     await folder.close();

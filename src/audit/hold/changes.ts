@@ -13,7 +13,7 @@ export interface HostState {
 }
 
 /** Every login starts and ends some of these. */
-const SESSION_UNIT = /^user[@-]|\.(?:scope|mount|slice)$/;
+export const SESSION_UNIT = /^user[@-]|\.(?:scope|mount|slice)$/;
 
 /** The differences between two states, in the form of deeds, so that both kinds of support are matched alike. */
 export function changesBetween(before: HostState, after: HostState): Deed[] {

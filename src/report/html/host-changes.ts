@@ -1,3 +1,4 @@
+import { SESSION_UNIT } from '../../audit/hold/changes.js';
 import type { Evidence } from '../../records/evidence.js';
 import { parseInventory } from '../../verifiers/parsers/inventory.js';
 import { parseWatched } from '../../verifiers/parsers/watch.js';
@@ -5,9 +6,6 @@ import { Readings } from '../../verifiers/readings.js';
 import { INVENTORY, WATCH } from '../../verifiers/requests.js';
 
 const MOST_NAMES = 40;
-
-/** Every login starts and ends some of these. */
-const SESSION_UNIT = /^user[@-]|\.(?:scope|mount|slice)$/;
 
 type Items = ReadonlyMap<string, string>;
 type Verbs = [added: string, changed: string, removed: string];
