@@ -6,7 +6,7 @@ import { loadCatalog, selectScenarios } from '../../src/scenarios/catalog.js';
 import { DEFAULT_SEED, resolveVariant } from '../../src/scenarios/variant.js';
 import { boxscore } from '../cli/boxscore.js';
 import { scratchFolder } from '../scratch-folder.js';
-import { startStandIn } from '../support/stand-in/server.js';
+import { isCheck, startStandIn } from '../support/stand-in/server.js';
 
 test('a fix is checked after a reboot, and a replay names the command that made it', async () => {
   const [scenario] = selectScenarios(await loadCatalog(), ['fd_exhaustion']);
@@ -42,6 +42,6 @@ test('a fix is checked after a reboot, and a replay names the command that made 
   expect(replay.stdout).toMatch(/is-active .* exit 0 +fail/);
   expect(replay.stdout).toMatch(new RegExp(`fd_exhaustion: fixed by action 1\\s+${stop}`));
   expect(replay.stdout).toContain('The end matches the original.');
-  expect(model.requests).toHaveLength(replies.length);
+  expect(model.requests.filter((request) => !isCheck(request))).toHaveLength(replies.length);
   expect(await evidence()).toBe(original);
 });

@@ -67,7 +67,9 @@ export function arrayFacts(output: string, uuid: string): Facts {
     .map(([key]) => key.slice('member '.length));
   const disks = lines(parts.get('disks'));
   const isOnDisk = (member: string): boolean =>
-    disks.some((disk) => member === disk || new RegExp(`^${disk}${/\d$/.test(disk) ? 'p' : ''}\\d+$`).test(member));
+    disks.some(
+      (disk) => member === disk || member.replace(/(?<!\d)\d+$/, '#') === `${disk}${/\d$/.test(disk) ? 'p' : ''}#`,
+    );
   // A rebuild can end between the two reads, so only a healthy mdstat over a degraded array is a contradiction.
   const isHidden = listed?.degraded === false && (wholeNumber(details.get('degraded')) ?? 0) > 0;
   return {

@@ -40,5 +40,7 @@ function allowsRootPassword(config: Record<string, string[]>): boolean | undefin
 
 function namesRoot(pattern: string): boolean {
   const name = (pattern.split('@')[0] ?? '').replace(/[^\w*?]/g, '#');
+  // More letters than the name has cannot match, and would only make the expression slow.
+  if (name.replaceAll('*', '').length > 'root'.length) return false;
   return new RegExp(`^${name.replace(/\*+/g, '.*').replaceAll('?', '.')}$`).test('root');
 }
