@@ -6,6 +6,9 @@ import { StreamError } from './wire.js';
 /** OpenRouter names the provider that it chose. */
 type Chunk = OpenAI.ChatCompletionChunk & { provider?: string };
 
+/** The server gave up on the reply. `abort` is vLLM's word for that, and the last is DeepSeek's. */
+const brokenOff = ['error', 'abort', 'insufficient_system_resource'];
+
 export async function readChatStream(chunks: AsyncIterable<Chunk>): Promise<Reply | null> {
   const deltas: ChatDelta[] = [];
   let finishReason: string | null = null;
@@ -15,7 +18,8 @@ export async function readChatStream(chunks: AsyncIterable<Chunk>): Promise<Repl
   for await (const chunk of chunks) {
     const choice = chunk.choices?.[0];
     finishReason = choice?.finish_reason || finishReason;
-    if (finishReason === 'error' || String(chunk.object) === 'error') throw new StreamError(choice ?? chunk);
+    if (brokenOff.includes(finishReason ?? '') || String(chunk.object) === 'error')
+      throw new StreamError(choice ?? chunk);
     if (choice?.delta) deltas.push(choice.delta as ChatDelta);
     if (chunk.usage) usage = usageOf(chunk.usage) ?? usage;
     model = chunk.model || model;
@@ -28,7 +32,7 @@ export async function readChatStream(chunks: AsyncIterable<Chunk>): Promise<Repl
     ? message.content
     : [{ type: 'text', text: message.content }];
   const isRefusal = finishReason === 'content_filter' || deltas.some((delta) => delta.refusal);
-  const isCutOff = ['length', 'model_length', 'abort'].includes(finishReason);
+  const isCutOff = ['length', 'model_length'].includes(finishReason);
   return {
     text: parts.map((part) => (part.type === 'text' ? part.text : '')).join(''),
     reasoning: reasoningOf(message, parts),

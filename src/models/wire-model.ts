@@ -38,6 +38,7 @@ export function wireModel({ spec, key, wire, pricing, stallSeconds }: Parts): Mo
     reply.tool_calls = withSoundIds(reply.tool_calls, request.messages, spec);
     // vLLM can call a reply finished that ran into the cap.
     if (reply.ending === 'complete' && (reply.usage?.output ?? 0) >= spec.max_output_tokens) reply.ending = 'cut_off';
+    if (!wasCounted(reply)) reply.usage = null;
     return { kind: 'reply', reply, costUsd: pricing?.costUsd(reply.usage) ?? null };
   }
 
@@ -85,6 +86,13 @@ export function wireModel({ spec, key, wire, pricing, stallSeconds }: Parts): Mo
       }
     },
   };
+}
+
+/** Zeros for words that are there come from a server that does not count. Taken as a bill, they would defeat the cap. */
+function wasCounted({ usage, text, tool_calls, ending }: Reply): boolean {
+  // A refusal can be the provider's own words.
+  const hasWritten = ending !== 'refusal' && (text !== '' || tool_calls.length > 0);
+  return usage !== null && usage.input > 0 && (usage.output > 0 || !hasWritten);
 }
 
 /** No token is shorter than a byte. Hidden reasoning returns at its full size, however small its sealed form is. */

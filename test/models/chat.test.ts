@@ -70,10 +70,13 @@ test('records who served the call, and counts reasoning that only the total show
   });
 });
 
-test('fails on finish reason error', async () => {
-  const { failure } = await session('chat', [streamOf([{ content: 'Hi' }], { choices: [{ finish_reason: 'error' }] })]);
-  expect((await failure()).kind).toBe('transient');
-});
+test.each(['error', 'abort', 'insufficient_system_resource'])(
+  "finish reason %s is the server's failure, and no reply of the model's",
+  async (finish_reason) => {
+    const { failure } = await session('chat', [streamOf([{ content: 'Hi' }], { choices: [{ finish_reason }] })]);
+    expect(await failure()).toMatchObject({ kind: 'transient', billed: 'unknown' });
+  },
+);
 
 test('names the cap as each endpoint wants it', async () => {
   const openai = await connectModel(wireSpec({ id: 'openai/gpt-5', api: 'chat' }), { OPENAI_API_KEY: 'k' });

@@ -3,7 +3,7 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { connectModel } from '../../src/models/connect.js';
 import { findPricing } from '../../src/models/prices.js';
-import { wireSpec } from './session.js';
+import { session, wireSpec } from './session.js';
 
 const usage = { input: 1000, cache_read: 600, cache_write: 300, output: 50, reasoning: 20 };
 const price = { input: 1, output: 5 };
@@ -73,3 +73,45 @@ test.each([
 test('a model whose price is unknown tells none', async () => {
   expect((await connectModel(wireSpec('ollama/qwen3'))).price).toBeNull();
 });
+
+const repliesCounting = (input: number, output: number) => ({
+  chat: [
+    {
+      choices: [{ delta: { content: 'Hi' }, finish_reason: 'stop' }],
+      usage: { prompt_tokens: input, completion_tokens: output },
+    },
+  ],
+  anthropic: [
+    { type: 'message_start', message: { usage: { input_tokens: input, output_tokens: output } } },
+    { type: 'content_block_start', index: 0, content_block: { type: 'text', text: 'Hi' } },
+    { type: 'message_delta', delta: { stop_reason: 'end_turn' } },
+  ],
+  responses: [
+    {
+      type: 'response.completed',
+      response: {
+        output: [{ type: 'message', content: [{ type: 'output_text', text: 'Hi' }] }],
+        usage: { input_tokens: input, output_tokens: output },
+      },
+    },
+  ],
+});
+
+test.each(['chat', 'anthropic', 'responses'] as const)(
+  '%s: zeros from a server that does not count are an unknown cost, which the cap still holds',
+  async (api) => {
+    for (const [input, output, cost] of [
+      [10, 5, 15],
+      [0, 0, null],
+      [0, 5, null],
+      [10, 0, null],
+    ]) {
+      const events = repliesCounting(input, output)[api];
+      const { turn } = await session(api, [{ fault: 'events', events }], {
+        entry: { price: { input: 1e6, output: 1e6 } },
+      });
+      const { reply, costUsd } = await turn();
+      expect([reply.text, reply.usage?.input ?? null, costUsd]).toEqual(['Hi', cost && input, cost]);
+    }
+  },
+);
