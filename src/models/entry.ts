@@ -15,7 +15,8 @@ const wordSchema = z.string().trim().min(1);
 
 /** A model as a ladder names it. */
 export const modelEntrySchema = z.union([
-  wordSchema,
+  // YAML reads `a, b`, and lines that lack their dashes, as one name.
+  wordSchema.regex(/^[^\s,]*$/, "a model's name has no space or comma. Write several models as [a, b]."),
   z.strictObject({
     id: wordSchema,
     api: wireApiSchema.optional(),

@@ -53,3 +53,15 @@ test('a ladder as people save it gives the plan of a clean one, and a misspelt k
   );
   await expect(load('# nothing yet\n')).rejects.toThrow('ladder.yaml:1: the ladder is empty');
 });
+
+test.each([
+  ['models: ollama/a, ollama/b', 'ladder.yaml:1: models:'],
+  ['models: ollama/a,ollama/b', 'ladder.yaml:1: models:'],
+  ['attempts: 2\nmodels:\n  ollama/a\n  ollama/b', 'ladder.yaml:2: models:'],
+  ['models:\n  - ollama/a\n  - ollama/b\n    - ollama/c', 'ladder.yaml:3: models[1]:'],
+  ['judge: ollama/a, ollama/b', 'ladder.yaml:1: judge:'],
+])('several models that YAML reads as one name are refused by line: %j', async (text, place) => {
+  const path = join(await scratchFolder(), 'ladder.yaml');
+  await writeFile(path, text);
+  await expect(loadLadder(path)).rejects.toThrow(`${place} a model's name has no space or comma.`);
+});
