@@ -5,6 +5,7 @@ import { Books } from '../records/books.js';
 import { gatherResults } from '../records/gather.js';
 import { amendedRun, freshRun } from './amend.js';
 import type { Draft } from './copies.js';
+import { refuseDeletedTries } from './deleted-tries.js';
 import { readLedger } from './ledger.js';
 import { type RunReceipts, readRows, readRun } from './stored-run.js';
 
@@ -20,7 +21,9 @@ export async function previewRun(
   const stored = isBegun ? await readRows(folder, earlier) : new Map();
   const rows = gatherResults(earlier, stored).episodes;
   const run = amendedRun({ folder: folder ?? '', run: earlier, rows }, draft, corrected, at);
-  const { spending } = folder === undefined ? new Books() : (await readLedger(folder)).books;
+  const books = folder === undefined ? new Books() : (await readLedger(folder)).books;
+  const results = gatherResults(run, stored);
+  if (isBegun) refuseDeletedTries(folder, results.episodes, books);
   const amendments = run.amendments.slice(earlier.amendments.length);
-  return { run, results: gatherResults(run, stored), spending, amendments };
+  return { run, results, spending: books.spending, amendments };
 }

@@ -13,6 +13,7 @@ import type { Transcript } from '../records/transcript.js';
 import { amendedRun, freshRun } from './amend.js';
 import { type Claim, claimFolder } from './claim-folder.js';
 import { type Draft, writeCopy } from './copies.js';
+import { refuseDeletedTries } from './deleted-tries.js';
 import { Disk } from './disk.js';
 import type { FormatName, Receipt } from './formats.js';
 import { LEDGER_FILE, Ledger, readLedger, type StoredLedger } from './ledger.js';
@@ -67,6 +68,7 @@ export class RunFolder {
         corrected,
         now(),
       );
+      refuseDeletedTries(path, folder.results.episodes, folder.ledger.books);
       return folder;
     } catch (error) {
       await folder.close();

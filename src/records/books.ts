@@ -29,6 +29,8 @@ export interface Spending {
 /** What a ledger adds up to, line by line. */
 export class Books {
   lastCall = 0;
+  /** By episode, the latest try that made a call. */
+  readonly lastTries: Map<string, number> = new Map();
   private readonly models = new Map<string, { calls: number; billedUsd: number; unpriced: Set<number> }>();
   private readonly open = new Map<number, OpenCall>();
   private readonly reconciliations: Reconciliation[] = [];
@@ -61,8 +63,9 @@ export class Books {
     return { spent_usd, held_usd: holdsOf(held), models, open, reconciliations: [...this.reconciliations] };
   }
 
-  private hold({ call, at, model, purpose, episode, hold_usd }: HoldLine): void {
+  private hold({ call, at, model, purpose, episode, try: number, hold_usd }: HoldLine): void {
     this.lastCall = Math.max(this.lastCall, call);
+    if (episode !== null && number !== null) this.lastTries.set(episode, number);
     const account = this.models.get(model) ?? { calls: 0, billedUsd: 0, unpriced: new Set() };
     this.models.set(model, account);
     account.calls += 1;

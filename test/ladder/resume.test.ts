@@ -4,8 +4,10 @@ import { readdir, readFile, rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { execa } from 'execa';
 import { expect, onTestFinished, test, vi } from 'vitest';
+import { previewLadder } from '../../src/ladder/prepare.js';
 import { runLadder } from '../../src/ladder/run-ladder.js';
 import { salvage } from '../../src/ladder/salvage.js';
+import { previewRun } from '../../src/receipts/preview-run.js';
 import { readReceipt } from '../../src/receipts/read-receipt.js';
 import { readRunReceipts } from '../../src/receipts/stored-run.js';
 import { LOGIN, WATCH } from '../../src/verifiers/requests.js';
@@ -223,4 +225,27 @@ test('when even the reserve is taken, the stored evidence is judged at the next 
   await rm(filler);
   expect((await runLadder(ladderOf(model), { out })).results.episodes).toMatchObject(Array(2).fill({ passed: true }));
   expect(model.conversations()).toBe(2);
+});
+
+test('an episode whose folder was deleted is not played again, since the ledger shows that it was played', async () => {
+  const [model, out] = [await finishingModel(), await scratchFolder()];
+  const [{ id }] = (await runLadder(ladderOf(model), { out })).results.episodes;
+  const [folder, aside] = [join(out, 'episodes', id), join(await scratchFolder(), id)];
+  cpSync(folder, aside, { recursive: true });
+  await rm(folder, { recursive: true });
+
+  const refusal = `${folder} is missing`;
+  await expect(runLadder(ladderOf(model), { out })).rejects.toThrow(refusal);
+  await expect(previewRun(out, (await previewLadder(ladderOf(model))).draft)).rejects.toThrow(refusal);
+  cpSync(aside, folder, { recursive: true });
+  expect((await runLadder(ladderOf(model), { out })).complete).toBe(true);
+  expect(model.conversations()).toBe(2);
+});
+
+test('a kill just after a try was set aside does not look like a deleted episode', async () => {
+  const [model, out] = [await finishingModel(), await scratchFolder()];
+  const [{ id }] = (await runLadder(ladderOf(model), { out })).results.episodes;
+  cpSync(join(out, 'episodes', id), join(out, 'failed-tries', id, '1'), { recursive: true });
+  await rm(join(out, 'episodes', id), { recursive: true });
+  expect((await runLadder(ladderOf(model), { out })).results.episodes[0]).toMatchObject({ status: 'scored', try: 2 });
 });
