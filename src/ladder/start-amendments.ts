@@ -1,11 +1,11 @@
 import type { Amendment } from '../records/amendments.js';
 import type { Run, Start } from '../records/plan.js';
-import { checkoutText, machineText } from '../report/amendment-words.js';
+import { capText, checkoutText, machineText } from '../report/amendment-words.js';
 
 /** How a start differs from the one before it, or the first from what was frozen. */
 export function startAmendments({ starts, frozen }: Run, start: Start): Amendment[] {
   const last = starts.at(-1) ?? { ...start, ...frozen };
-  const cap = ({ max_cost_usd: usd }: Start): string => (usd === null ? 'none' : `$${usd}`);
+  const cap = ({ max_cost_usd }: Start): string => capText(max_cost_usd);
   // A provider that comes with an added model has no limit that could have changed.
   const shared = Object.keys(last.provider_concurrency).filter((name) => name in start.provider_concurrency);
   const concurrency = (of: Start): string =>

@@ -32,6 +32,10 @@ export function amendmentText(amendment: Amendment): string {
   }
 }
 
+export function capText(usd: number | null): string {
+  return usd === null ? 'none' : `$${usd}`;
+}
+
 export function machineText({ system, cpu, cores, memory_gib, node }: Machine): string {
   return `${system}, ${cpu}, ${count(cores, 'core')}, ${memory_gib} GiB, Node ${node}`;
 }

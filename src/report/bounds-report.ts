@@ -2,6 +2,7 @@ import type { UsedPrice } from '../protocol/model.js';
 import type { RunReceipts } from '../receipts/stored-run.js';
 import { involvesMoney } from '../records/books.js';
 import { isPending } from '../records/results.js';
+import { amendmentText, capText } from './amendment-words.js';
 import { type Block, listOf } from './document.js';
 import { frozenModels, totalsText } from './money-report.js';
 import { count, dollars } from './words.js';
@@ -20,6 +21,7 @@ export function boundsReport(quotes: readonly Quote[], capUsd: number | null, re
   const leftUsd = (capUsd ?? Number.POSITIVE_INFINITY) - spending.spent_usd - spending.held_usd;
   const lines = [
     ...(involvesMoney(spending) ? [`So far: ${totalsText(spending)}`] : []),
+    ...capChange(receipts.run.starts.at(-1)?.max_cost_usd, capUsd),
     ...boundLines(quotes, capUsd, leftUsd, receipts),
     ...quotes
       .filter(({ longestReplyUsd: usd }) => usd && usd > leftUsd)
@@ -37,6 +39,12 @@ export function boundsReport(quotes: readonly Quote[], capUsd: number | null, re
     ),
   };
   return [{ kind: 'heading', level: 2, text: 'Money' }, ...(quotes.length > 0 ? [table] : []), ...listOf(lines)];
+}
+
+/** A cap is not remembered, so a command that leaves it out lifts it. */
+function capChange(was: number | null | undefined, now: number | null): string[] {
+  if (was === undefined || was === now) return [];
+  return [`Would be amended. ${amendmentText({ at: '', kind: 'budget', was: capText(was), now: capText(now) })}`];
 }
 
 function boundLines(quotes: readonly Quote[], capUsd: number | null, leftUsd: number, receipts: RunReceipts): string[] {

@@ -5,6 +5,7 @@ import fc from 'fast-check';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { reconcileRun, runLadder, UsageError } from '../../src/index.js';
 import { readRunReceipts } from '../../src/receipts/stored-run.js';
+import { boundsReport } from '../../src/report/bounds-report.js';
 import { ledgerLines, schemaErrors } from '../receipts/schema-errors.js';
 import { scratchFolder } from '../scratch-folder.js';
 import { isCheck, standInUsage, startStandIn } from '../support/stand-in/server.js';
@@ -167,4 +168,13 @@ test('a judge that the cap cannot cover does not stop the model under test', asy
   const ladder = { ...ladderOf(await finishingModel()), judge: judge.entry, max_cost_usd: 1 };
   expect((await runLadder(ladder, { out: await scratchFolder() })).complete).toBe(true);
   expect(judge.requests).toEqual([]);
+});
+
+test('a dry run says when carrying on would change or lift the cap', async () => {
+  const ladder = { ...ladderOf(await finishingModel()), scaffolds: ['text'] };
+  const receipts = await runLadder({ ...ladder, max_cost_usd: 5 }, { out: await scratchFolder() });
+  const preview = (cap) => JSON.stringify(boundsReport([], cap, receipts));
+  expect(preview(null)).toContain('Would be amended. Cost cap: was $5, now none');
+  expect(preview(7)).toContain('Would be amended. Cost cap: was $5, now $7');
+  expect(preview(5)).not.toContain('amended');
 });
