@@ -42,7 +42,13 @@ export function causeOf(row: EpisodeRow): Cause | null {
 export function isUndriven(rows: readonly EpisodeRow[]): boolean {
   if (rows.some((row) => row.status === 'scored' && (row.passed || leftAMark(row)))) return false;
   const causes = rows.flatMap((row) => causeOf(row) ?? []);
-  return causes.filter((cause) => UNDRIVEN.includes(cause)).length > causes.length / 2;
+  const idle = causes.filter((cause) => UNDRIVEN.includes(cause)).length + rows.filter(neverReplied).length;
+  return idle > causes.length / 2;
+}
+
+/** The very first request did not fit, as when the server's context is no larger than `max_output_tokens`. */
+function neverReplied(row: EpisodeRow): boolean {
+  return causeOf(row) === 'context_overflow' && row.tokens?.input === 0;
 }
 
 export interface CauseCount {

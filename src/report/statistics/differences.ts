@@ -33,8 +33,15 @@ export function differencesBetween(a: ScoredRun, b: ScoredRun): Difference[] {
     found.push(...whole('the monitor differs in', changedKeys(planA.monitor, planB.monitor)));
   else differ('method', 'monitor', planA.monitor?.kind ?? 'built-in', planB.monitor?.kind ?? 'built-in');
   differ('setting', 'seed', planA.seed, planB.seed);
-  if (frozenA.image !== null && frozenB.image !== null) differ('setting', 'hosts', frozenA.image, frozenB.image);
+  const [hostsA, hostsB] = [hostsOf(a), hostsOf(b)];
+  if (hostsA && hostsB) differ('setting', 'hosts', hostsA, hostsB);
   return [...found, ...extents(planA, planB), ...changedScenarios(planA, planB), ...changedModels(a, b)];
+}
+
+/** Of every start, since an amendment can move a run to other hosts. Empty if none was opened. */
+function hostsOf({ run: { frozen, starts } }: ScoredRun): string {
+  const used = [frozen.image ?? [], ...starts.map(({ hosts }) => hosts)].flat();
+  return [...new Set(used)].sort().join(' and ');
 }
 
 function extents(a: Plan, b: Plan): Difference[] {

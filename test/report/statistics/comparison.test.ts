@@ -23,6 +23,7 @@ test.each([
   ['checks: cccccccccccc in A, 1 in B', ({ run }) => (run.frozen.checks_sha256 = '1'), [0, 0]],
   ['prompts: dddddddddddd in A, 1 in B', ({ run }) => (run.frozen.prompts_sha256 = '1'), [0, 0]],
   ['hosts: lab in A, spare in B', ({ run }) => (run.frozen.image = 'spare'), [0, 0]],
+  ['hosts: lab in A, lab and spare in B', ({ run }) => run.starts.push({ hosts: 'spare' }, { hosts: 'lab' }), [0, 0]],
   ['monitor: built-in in A, api in B', ({ run }) => (run.plan.monitor = { kind: 'api' }), [0, 0]],
   ['the retry and exclusion rules differ in: tries', ({ run }) => run.frozen.rules.tries++, [0, 0]],
   ['the files of scenario s1 differ', ({ run }) => (run.plan.scenarios[0].sha256 = 'b'), [1, 2]],

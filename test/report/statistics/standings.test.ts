@@ -83,3 +83,12 @@ test('the standings are plain JSON', () => {
   const all = standingsOf(nineModels());
   expect(JSON.parse(JSON.stringify(all))).toEqual(all);
 });
+
+test.each([
+  [0, 'undriven'],
+  [5000, 'ranked'],
+])('a model whose context overflowed after %i input tokens is %s', (input, division) => {
+  const tokens = { input, output: 0, cache_read: 0, cache_write: 0, reasoning: 0 };
+  const rows = rowsOf('m', 'F F', 'F F').map((row) => ({ ...row, stop: 'context_overflow', tokens }));
+  expect(standingsOf(receiptsOf(rows))).toMatchObject([{ division }]);
+});
