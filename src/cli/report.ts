@@ -1,4 +1,4 @@
-import { basename, join } from 'node:path';
+import { join } from 'node:path';
 import type { Command } from 'commander';
 import { UsageError } from '../protocol/usage-error.js';
 import type { Text } from '../report/document.js';
@@ -21,12 +21,13 @@ async function report(typed: string[], { out }: { out?: string }): Promise<void>
   const { reportRun } = await import('../ladder/report-run.js');
   const { readRun } = await import('../receipts/stored-run.js');
   const { terminalRunReport } = await import('../report/run-report.js');
-  const { RUNS_INDEX } = await import('../report/runs-index.js');
+  const { isBesideRuns } = await import('../report/runs-index.js');
   const { RUN_TITLES, runCells } = await import('../report/runs-table.js');
   const { print } = await import('./output.js');
 
-  // A shell's `receipts/*` names the table of runs too.
-  const folders = [...new Set(typed)].filter((path) => typed.length === 1 || basename(path) !== RUNS_INDEX);
+  // A shell's `receipts/*` names the table of runs and the bundles too.
+  const runs = [...new Set(typed)].filter((path) => !isBesideRuns(path));
+  const folders = runs.length > 0 ? runs : typed.slice(0, 1);
   if (out !== undefined && folders.length > 1) throw new UsageError('--out holds the reports of one run. Name one.');
   for (const folder of folders) await readRun(folder);
 

@@ -9,7 +9,8 @@ import type { Text } from './document.js';
 import { markdownRow, markdownText } from './markdown.js';
 import { RUN_TITLES, runCells } from './runs-table.js';
 
-export const RUNS_INDEX = 'README.md';
+const RUNS_INDEX = 'README.md';
+const BUNDLE = /\.zip(\.sig)?$/;
 const MARK = '<!-- boxscore rewrites this table of runs. Remove this line to keep your own text. -->';
 
 /** Rewrites the table of runs beside this run, if it lies in a receipts folder. */
@@ -29,12 +30,18 @@ export async function updateRunsIndex(runFolder: string): Promise<void> {
   await writeFileAtomic(join(folder, RUNS_INDEX), `${MARK}\n\n# Runs\n\n${table.join('\n')}\n`);
 }
 
+/** Whether it is one of the other things that a receipts folder holds: the table of runs, or a bundle. */
+export function isBesideRuns(path: string): boolean {
+  const name = basename(path);
+  return (name === RUNS_INDEX || BUNDLE.test(name)) && !isRun(dirname(path), name);
+}
+
 /** Its table says so, or it is named `receipts` and holds nothing but runs and bundles. */
 async function isOurs(folder: string): Promise<boolean> {
   const index = join(folder, RUNS_INDEX);
   if (existsSync(index)) return (await readFile(index, 'utf8').catch(() => '')).startsWith(MARK);
   if (basename(folder) !== 'receipts') return false;
-  return (await readdir(folder)).every((name) => /^\.|\.zip(\.sig)?$/.test(name) || isRun(folder, name));
+  return (await readdir(folder)).every((name) => name.startsWith('.') || BUNDLE.test(name) || isRun(folder, name));
 }
 
 function isRun(folder: string, name: string): boolean {

@@ -25,6 +25,17 @@ test('report writes both reports of each run, and a table of runs that outlasts 
   expect(table).toMatch(/\[one\].* \| 2\/2 \| m: 1\/2 50% \(2–98%\) \|.*\n.*damaged.*cannot be read/);
 });
 
+test('receipts/* may hold bundles, but bundles alone are no run', async () => {
+  const receipts = join(await scratchFolder(), 'receipts');
+  const runs = [await runIn(receipts, 'one'), await runIn(receipts, 'named.zip')];
+  const bundles = ['one.zip', 'one.zip.sig'].map((name) => join(receipts, name));
+  for (const bundle of bundles) await writeFile(bundle, 'PK');
+  const { exitCode, stdout } = await boxscore(['report', ...runs, ...bundles]);
+  expect([exitCode, stdout.match(/[^/]+(?=\/report.html)/g)]).toEqual([0, ['one', 'named.zip']]);
+  const alone = await boxscore(['report', ...bundles]);
+  expect([alone.exitCode, alone.stderr]).toEqual([2, expect.stringContaining('one.zip is not a run folder')]);
+});
+
 test.each([
   ['runs', '.keep'],
   ['receipts', 'taxes.pdf'],
