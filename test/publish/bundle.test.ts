@@ -109,6 +109,7 @@ test('a run that would not verify, a bad key or a foreign --out leaves nothing',
   const out = beside(folder);
   await expect(bundleRun(folder, { out, sign: join(folder, 'report.md') })).rejects.toThrow('cannot sign with');
   await expect(bundleRun(folder, { out: join(folder, 'run.json') })).rejects.toThrow('is no zip');
+  await expect(bundleRun(folder, { out: '' })).rejects.toThrow('--out is empty');
   const { path } = await episodeIn(folder, (row) => !row.passed);
   await editJson(join(path, 'result.json'), ({ episode }) => (episode.passed = true));
   for (const redact of [false, true])

@@ -113,6 +113,7 @@ async function pack(
 
 /** Only a zip or an empty file is replaced, so a slip in `--out` loses nothing. */
 async function scratchBeside(out: string): Promise<string> {
+  if (out.trim() === '') throw new UsageError('--out is empty. Give a file such as run.zip.');
   const existing = await stat(out).catch(() => null);
   try {
     if (out.endsWith('/') || (existing && !(existing.isFile() && (existing.size === 0 || (await isZip(out))))))
