@@ -1,4 +1,5 @@
 import type { Command } from 'commander';
+import { inertJson } from '../report/words.js';
 import { EXIT } from './exit.js';
 
 export function addVerify(program: Command): void {
@@ -13,7 +14,7 @@ export function addVerify(program: Command): void {
       const { verificationReport } = await import('../publish/verify/verification-report.js');
       const { print } = await import('./output.js');
       const verification = await verifyReceipts(path, { allowedSigners });
-      if (json) process.stdout.write(`${JSON.stringify(verification, null, 2)}\n`);
+      if (json) process.stdout.write(`${inertJson(verification)}\n`);
       else print(verificationReport(verification));
       if (verification.status !== 'verified') process.exitCode = EXIT.unmet;
     });

@@ -5,6 +5,13 @@ export function inert(text: string): string {
     .replace(/[\p{Cc}\p{Cf}]/gu, (character) => `\\u{${character.codePointAt(0)?.toString(16)}}`);
 }
 
+/** JSON of the same data that is inert too. `JSON.stringify` escapes only the first 32 control characters. */
+export function inertJson(data: unknown): string {
+  return JSON.stringify(data, null, 2).replace(/[^\P{Cc}\n]|\p{Cf}/gu, (hidden) =>
+    hidden.replace(/./gs, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`),
+  );
+}
+
 export function clip(text: string, length: number): string {
   const characters = [...text.slice(0, 2 * length + 1)];
   return characters.length > length ? `${characters.slice(0, length - 1).join('')}…` : text;

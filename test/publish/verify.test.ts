@@ -47,6 +47,14 @@ test('a changed byte exits 1 and names the file', async () => {
   expect(stdout.replace(/\s+/g, ' ')).toContain(`Not verified: episodes/${id}/evidence.json does not have the hash`);
 });
 
+test('--json gives hostile text as data that a terminal does not act on', async () => {
+  const [folder, name] = [await run.unpacked(), 'a\u009b2J\u007f\u202e\u{e0041}'];
+  await writeFile(join(folder, name), '');
+  const { stdout } = await boxscore(['verify', folder, '--json']);
+  expect(stdout).toMatch(/^[ -~\n]+$/);
+  expect(JSON.parse(stdout).disagreement.file).toBe(name);
+});
+
 test('an added file is caught, listed or not', async () => {
   const folder = await run.unpacked();
   await writeFile(join(folder, 'better-report.html'), 'All passed.');
@@ -68,11 +76,31 @@ test.each([
   ['run.json', /"attempts": 1/, '"attempts": "1"', /^disagrees: run.json breaks its schema: \/plan\/attempts/],
   ['frozen/built-in/faults/no_firewall/arm.sh', /$/, 'true', /arm.sh does not have the hash that run.json gives/],
   ['ledger.jsonl', /"input":900/, '"input":9', /transcript.json has 900\+\d+ tokens .* ledger.jsonl has 9\+/],
+  ['ledger.jsonl', /"cache_read":0/, '"cache_read":800', /ledger.jsonl has 900\+.*, 800 of them cache_read$/],
   ['ledger.jsonl', /^.*\n.*\n/, '', /ledger.jsonl goes from call 0 to call 2/],
 ])('an edit to %s is caught with its hash recomputed', async (name, was, now, expected) => {
   const folder = await run.unpacked();
   await writeFile(join(folder, name), (await readFile(join(folder, name), 'utf8')).replace(was, now));
   await rehash(folder);
+  expect(await verdictOn(folder)).toMatch(expected);
+});
+
+test.each([
+  [0, null, /^disagrees: .*transcript.json has .* at \$0 for reply 1, but ledger.jsonl has .* at an unknown cost$/],
+  [null, 0, /^verified$/],
+  [null, null, /^verified$/],
+])('replies that cost %s, where the ledger has %s', async (told, entered, expected) => {
+  const folder = await forged(async (_path, folder) => {
+    const ledger = await readFile(join(folder, 'ledger.jsonl'), 'utf8');
+    await writeFile(join(folder, 'ledger.jsonl'), ledger.replace(/(?<="cost_usd":)[\d.]+/g, String(entered)));
+    for (const { id, scripted } of (await readJson(folder, 'results.json')).episodes) {
+      if (scripted) continue;
+      await editJson(join(folder, 'episodes', id, 'transcript.json'), ({ turns }) => {
+        for (const turn of turns) turn.cost_usd = told;
+      });
+      await editJson(join(folder, 'episodes', id, 'result.json'), ({ episode }) => (episode.cost_usd = told));
+    }
+  });
   expect(await verdictOn(folder)).toMatch(expected);
 });
 

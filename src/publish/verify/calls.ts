@@ -34,17 +34,21 @@ export async function readCalls(contents: Contents): Promise<Calls> {
 
 /** A kill can come between the ledger's line and the transcript's, so the ledger may have one reply more. */
 export function checkReplies(file: string, { turns }: Transcript, entered: readonly string[]): void {
-  const replies = turns.flatMap(({ reply, cost_usd }) => (reply ? usedBy(reply.usage, cost_usd) : []));
-  const place = replies.findIndex((used, index) => used !== entered[index]);
-  if (place !== -1) {
-    const line = entered[place] ?? 'no such call';
-    throw new Disagreement(file, `has ${replies[place]} for reply ${place + 1}, but ${LEDGER_FILE} has ${line}`);
+  const replies = turns.flatMap(({ reply, cost_usd }) => (reply ? { tokens: reply.usage, usd: cost_usd } : []));
+  for (const [place, { tokens, usd }] of replies.entries()) {
+    const [used, line = 'no such call'] = [usedBy(tokens, usd), entered[place]];
+    // A free model's reply without counts costs 0 in the ledger, and may be unknown in the transcript.
+    if (line !== used && line !== usedBy(tokens, usd ?? 0))
+      throw new Disagreement(file, `has ${used} for reply ${place + 1}, but ${LEDGER_FILE} has ${line}`);
   }
   if (entered.length > replies.length + 1)
     throw new Disagreement(file, `has ${replies.length} replies, but ${LEDGER_FILE} has ${entered.length}`);
 }
 
-/** A free model's reply without counts costs 0 in the ledger, and may be unknown in the transcript. */
 function usedBy(tokens: Usage | null, usd: number | null): string {
-  return `${tokens ? `${tokens.input}+${tokens.output}` : 'uncounted'} tokens at $${usd ?? 0}`;
+  const cost = usd === null ? 'an unknown cost' : `$${usd}`;
+  if (!tokens) return `uncounted tokens at ${cost}`;
+  const parts = (['cache_read', 'cache_write', 'reasoning'] as const).filter((part) => tokens[part] !== 0);
+  const among = parts.map((part) => `, ${tokens[part]} of them ${part}`).join('');
+  return `${tokens.input}+${tokens.output} tokens at ${cost}${among}`;
 }
