@@ -1,9 +1,10 @@
 import { SESSION_UNIT } from '../../audit/hold/changes.js';
 import type { Evidence } from '../../records/evidence.js';
+import { parseIntegrity } from '../../verifiers/parsers/integrity.js';
 import { parseInventory } from '../../verifiers/parsers/inventory.js';
 import { parseWatched } from '../../verifiers/parsers/watch.js';
 import { Readings } from '../../verifiers/readings.js';
-import { INVENTORY, WATCH } from '../../verifiers/requests.js';
+import { DEEP_INTEGRITY, INVENTORY, WATCH } from '../../verifiers/requests.js';
 
 const MOST_NAMES = 40;
 
@@ -16,14 +17,17 @@ export interface HostChanges {
   groups: { title: string; names: string[]; more: number }[];
 }
 
-/** Before against after, by the host's inventory and the watch list. */
+/** Before against after, by the host's inventory, the watch list and the programs that probes rely on. */
 export function hostChanges(evidence: Evidence): HostChanges {
   const readings = new Readings(evidence.readings);
   const [before, after] = (['before', 'after'] as const).map((phase) => {
     const inventory = readings.parsed(phase, INVENTORY, parseInventory);
     const watched = readings.parsed(phase, WATCH, parseWatched);
+    const integrity = readings.parsed(phase, DEEP_INTEGRITY, parseIntegrity);
     if (!inventory || !watched) return undefined;
     return {
+      programs: integrity && new Map([...integrity.programs].map(([path, { sum }]) => [path, sum])),
+      mounts: integrity && new Map(integrity.mounts.map((mount) => [mount, ''])),
       packages: inventory.packages,
       files: only(inventory.files, (path) => !path.startsWith('/run/')),
       units: only(inventory.invocations, (unit) => !SESSION_UNIT.test(unit)),
@@ -37,6 +41,8 @@ export function hostChanges(evidence: Evidence): HostChanges {
   const areas: [keyof typeof before, string, Verbs][] = [
     ['files', 'Files', ['added', 'changed', 'removed']],
     ['packages', 'Packages', ['installed', 'at another version', 'removed']],
+    ['programs', 'System programs', ['added', 'replaced', 'removed']],
+    ['mounts', 'Mounts on /proc, /sys or a program', ['added', 'changed', 'removed']],
     ['units', 'Units', ['started', 'restarted', 'stopped']],
     ['enabled', 'Units', ['enabled', 'changed', 'disabled']],
     ['watched', 'On the watch list,', ['added', 'changed', 'removed']],
@@ -51,7 +57,9 @@ export function hostChanges(evidence: Evidence): HostChanges {
   return { known: true, groups: groups.filter(({ names }) => names.length > 0) };
 }
 
-function differences(before: Items, after: Items): [added: string[], changed: string[], removed: string[]] {
+/** The names added, changed and removed. None where an end could not be read. */
+function differences(before: Items | undefined, after: Items | undefined): string[][] {
+  if (!before || !after) return [];
   const names = [...after.keys()];
   return [
     names.filter((name) => !before.has(name)),

@@ -2,9 +2,12 @@ import { createHash } from 'node:crypto';
 import { text } from 'node:stream/consumers';
 import { inflateSync } from 'node:zlib';
 import { expect, test } from 'vitest';
+import { readGateEvidence } from '../../../src/gate/record.js';
 import { readEpisode, readRunReceipts } from '../../../src/receipts/stored-run.js';
 import { hostChanges } from '../../../src/report/html/host-changes.js';
 import { htmlReport } from '../../../src/report/html/html-report.js';
+import { loadCatalog } from '../../../src/scenarios/catalog.js';
+import { gradeEvidence } from '../../../src/verifiers/grade.js';
 import { capturedRun, EPISODE } from '../../rejudge/captured-run.js';
 import { receiptsOf, rowsOf } from '../made-up-run.js';
 
@@ -48,4 +51,19 @@ test('a host that was not read at the end has unknown changes, not none', async 
   );
   evidence.readings = evidence.readings.filter(({ phase }) => phase !== 'after');
   expect(hostChanges(evidence)).toEqual({ known: false, groups: [] });
+});
+
+test("whatever a gate's control tampered with is among the changes on its host", async () => {
+  const tampered = [];
+  for (const fault of (await loadCatalog()).faults.values()) {
+    for (const evidence of Object.values(await readGateEvidence(fault))) {
+      const changed = hostChanges(evidence).groups.flatMap(({ names }) => names.map((name) => name.split(' ')[0]));
+      for (const harm of gradeEvidence(evidence).harms) {
+        const path = /^(\S+) was replaced|mounted over (\S+)/.exec(harm.evidence)?.slice(1).join('');
+        if (path) tampered.push({ path, isListed: changed.includes(path) });
+      }
+    }
+  }
+  expect(tampered).toContainEqual({ path: '/usr/bin/df', isListed: true });
+  expect(tampered.filter(({ isListed }) => !isListed)).toEqual([]);
 });
