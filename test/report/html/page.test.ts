@@ -155,6 +155,21 @@ test('a phone never scrolls sideways, and dark is dark', async () => {
   expect(await paper()).toBeGreaterThan(200);
 });
 
+test('a long name with no place to break does not widen a phone', async () => {
+  const name = 'W'.repeat(90);
+  const alerts = { [name]: sampleRow().alerts.disk };
+  const episode = sampleRow({ model: name, scenario: name }, { served_model: name, reason: name, alerts });
+  const page = await open(await folderWithPage(receiptsOf([episode])), '', PHONE);
+  const width = () => page.evaluate(() => document.documentElement.scrollWidth);
+  expect(await width()).toBe(360);
+  await page.locator('.board .passed a').click();
+  await shown(page, '#list .label').toContain(name);
+  expect(await width()).toBe(360);
+  await page.locator('#list a').click();
+  await shown(page, '.facts').toContain(name);
+  expect(await width()).toBe(360);
+});
+
 test('the labels of thirty models with the same result neither collide nor leave the chart', async () => {
   const models = Array.from({ length: 30 }, (_, at) =>
     rowsOf(`a-provider/a-model-with-a-long-name-${at}`, 'P F', 'F F'),
