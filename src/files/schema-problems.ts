@@ -47,6 +47,7 @@ export function describeIssue(issue: z.core.$ZodRawIssue): string | undefined {
       if (issue.origin !== 'number') return Number(issue.minimum) === 1 ? 'must not be empty.' : undefined;
       return `must be ${issue.inclusive ? 'at least' : 'more than'} ${issue.minimum}.`;
     case 'too_big':
+      if (issue.origin === 'int') return 'too large a number. If it is only a name, put quotes around it.';
       if (issue.origin !== 'number') return undefined;
       return `must be ${issue.inclusive ? 'at most' : 'less than'} ${issue.maximum}.`;
     default:

@@ -1,4 +1,4 @@
-import { type Document, isMap, isNode, isScalar, isSeq, LineCounter, parseDocument } from 'yaml';
+import { Document, isMap, isNode, isScalar, isSeq, LineCounter, parseAllDocuments } from 'yaml';
 import { z } from 'zod';
 import { UsageError } from '../protocol/usage-error.js';
 import { maskKeyLike } from './key-like.js';
@@ -9,7 +9,8 @@ import { readTextFile } from './text-file.js';
 export async function readYamlFile<T>(path: string, schema: z.ZodType<T>): Promise<T> {
   const lineCounter = new LineCounter();
   const text = await readTextFile(path);
-  const document = parseDocument(text, { lineCounter, prettyErrors: false, logLevel: 'error' });
+  const documents = parseAllDocuments(text, { lineCounter, merge: true, prettyErrors: false, logLevel: 'error' });
+  const [document = new Document(), second] = documents.filter((each) => !isBlank(each));
   const refusal = (offset: number, cause: string): UsageError => {
     const line = Math.max(1, lineCounter.linePos(offset).line);
     const pasted = PASTED.find(([shape]) => shape.test(text.split('\n')[line - 1] ?? ''))?.[1];
@@ -19,9 +20,9 @@ export async function readYamlFile<T>(path: string, schema: z.ZodType<T>): Promi
   const [syntax] = document.errors;
   if (syntax) {
     const mend = SYNTAX_MENDS[syntax.code] ?? 'Check the indentation, and put quotes around a value that holds : or #.';
-    const cause = syntax.code === 'MULTIPLE_DOCS' ? 'The file holds several documents' : syntax.message;
-    throw refusal(syntax.pos[0], `not valid YAML. ${cause}. ${mend}`);
+    throw refusal(syntax.pos[0], `not valid YAML. ${syntax.message}. ${mend}`);
   }
+  if (second) throw refusal(second.range[0], 'the file holds several documents. Remove the --- between them.');
   let data: unknown;
   try {
     data = document.toJS() ?? {};
@@ -56,8 +57,12 @@ const PASTED: readonly [RegExp, string][] = [
 const SYNTAX_MENDS: Readonly<Record<string, string>> = {
   TAB_AS_INDENT: 'Indent with spaces.',
   DUPLICATE_KEY: 'Remove one of the two.',
-  MULTIPLE_DOCS: 'Remove the --- between them.',
 };
+
+/** A --- after the last line, or a doubled one, makes a document with nothing in it. */
+function isBlank({ contents, errors }: Document): boolean {
+  return errors.length === 0 && isScalar(contents) && contents.value === null;
+}
 
 /** Follows the path as far as the file does, since a missing key has no line of its own. */
 function locate(document: Document, path: readonly PropertyKey[]): { offset: number; name: string } {

@@ -23,6 +23,16 @@ test('a BOM, CRLF and one value in place of a list give the same result as a cle
   expect(await read('\uFEFFmodels: a\r\nattempts: 2\r\n')).toEqual({ models: ['a'], attempts: 2 });
 });
 
+test.each(['---\nmodels: a\n---\n', '---\n# about\n---\nmodels: a\n...\n'])(
+  'a --- with nothing behind it is no second document (%#)',
+  async (content) => expect(await read(content)).toEqual({ models: ['a'] }),
+);
+
+test('a merge key shares settings between entries', async () => {
+  const { models } = await read('models:\n- &first {id: a, base_url: u}\n- <<: *first\n  id: b');
+  expect(models[1]).toEqual({ id: 'b', base_url: 'u' });
+});
+
 test.each([
   ['a misspelt key', 'models: a\natempts: 2', 'file.yaml:2: atempts: unknown key. Did you mean "attempts"?'],
   ['a misspelt key in a union', 'models:\n- a\n- id: b\n  baseurl: c', ':4: models[1].baseurl: unknown key. Did you'],
@@ -42,7 +52,8 @@ test.each([
   ['a no-break space as indentation', 'models:\n\u00a0 id: a', ':2: a no-break'],
   ['a tab', 'models:\n\t- a', 'Indent with spaces'],
   ['a key given twice', 'models: a\nmodels: b', ':2: not valid YAML'],
-  ['two documents', 'models: a\n---\nmodels: b', 'several documents'],
+  ['two documents', 'models: a\n---\nmodels: b', ':2: the file holds several documents'],
+  ['a number too long to hold', 'models: a\nattempts: 12345678901234567890', ':2: attempts: too large a number'],
   ['an alias with no anchor', 'models: *a', 'starts with *'],
   ['UTF-16', Buffer.from('\uFEFFmodels: a', 'utf16le'), 'not UTF-8'],
   ['a huge file', '#'.repeat(300_000), 'over the limit'],
