@@ -1,4 +1,5 @@
 import type { Command } from 'commander';
+import { inertJson } from '../report/words.js';
 import { packOption } from './flags.js';
 
 export function addCalibrate(program: Command): void {
@@ -13,7 +14,7 @@ export function addCalibrate(program: Command): void {
       const { calibrateReport } = await import('../report/calibrate-report.js');
       const { print } = await import('./output.js');
       const tiers = await calibrateRuns(folders, { packs });
-      if (json) process.stdout.write(`${JSON.stringify({ tiers }, null, 2)}\n`);
+      if (json) process.stdout.write(`${inertJson({ tiers })}\n`);
       else print(calibrateReport(tiers));
     });
 }

@@ -1,4 +1,5 @@
 import type { Command } from 'commander';
+import { inertJson } from '../report/words.js';
 
 export function addCompare(program: Command): void {
   program
@@ -15,7 +16,7 @@ export function addCompare(program: Command): void {
       const a = { folder: folderA, ...(await readRunReceipts(folderA)) };
       const b = { folder: folderB, ...(await readRunReceipts(folderB)) };
       const comparison = compareRuns(a, b);
-      if (json) process.stdout.write(`${JSON.stringify(comparison, null, 2)}\n`);
+      if (json) process.stdout.write(`${inertJson(comparison)}\n`);
       else print(compareReport(comparison, a, b));
     });
 }

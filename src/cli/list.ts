@@ -1,4 +1,5 @@
 import type { Command } from 'commander';
+import { inertJson } from '../report/words.js';
 import { packOption } from './flags.js';
 
 export function addList(program: Command): void {
@@ -25,7 +26,7 @@ async function list({ json, pack }: { json?: boolean; pack?: string[] }): Promis
     ungated: faults.map((fault) => fault.id).filter((fault) => ungated.includes(fault)),
   }));
   if (json) {
-    process.stdout.write(`${JSON.stringify({ faults, scenarios }, null, 2)}\n`);
+    process.stdout.write(`${inertJson({ faults, scenarios })}\n`);
     return;
   }
   print([
