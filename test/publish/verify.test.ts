@@ -77,6 +77,7 @@ test.each([
   ['frozen/built-in/faults/no_firewall/arm.sh', /$/, 'true', /arm.sh does not have the hash that run.json gives/],
   ['ledger.jsonl', /"input":900/, '"input":9', /transcript.json has 900\+\d+ tokens .* ledger.jsonl has 9\+/],
   ['ledger.jsonl', /"cache_read":0/, '"cache_read":800', /ledger.jsonl has 900\+.*, 800 of them cache_read$/],
+  ['ledger.jsonl', /(?<="served_model":)[^,]+/, '"cheaper"', /ledger.jsonl has .* tokens from cheaper at/],
   ['ledger.jsonl', /^.*\n.*\n/, '', /ledger.jsonl goes from call 0 to call 2/],
 ])('an edit to %s is caught with its hash recomputed', async (name, was, now, expected) => {
   const folder = await run.unpacked();

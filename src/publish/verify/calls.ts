@@ -25,7 +25,7 @@ export async function readCalls(contents: Contents): Promise<Calls> {
       calls.replies.set(line.episode, tries.set(line.try, replies));
       if (line.purpose === 'episode') unsettled.set(line.call, replies);
     } else if (line.kind === 'settlement') {
-      if (line.failure === null) unsettled.get(line.call)?.push(usedBy(line.tokens, line.cost_usd));
+      if (line.failure === null) unsettled.get(line.call)?.push(usedBy(line.tokens, line.cost_usd, line.served_model));
       unsettled.delete(line.call);
     }
   }
@@ -34,21 +34,22 @@ export async function readCalls(contents: Contents): Promise<Calls> {
 
 /** A kill can come between the ledger's line and the transcript's, so the ledger may have one reply more. */
 export function checkReplies(file: string, { turns }: Transcript, entered: readonly string[]): void {
-  const replies = turns.flatMap(({ reply, cost_usd }) => (reply ? { tokens: reply.usage, usd: cost_usd } : []));
-  for (const [place, { tokens, usd }] of replies.entries()) {
-    const [used, line = 'no such call'] = [usedBy(tokens, usd), entered[place]];
+  const replies = turns.flatMap(({ reply, cost_usd }) => (reply ? { ...reply, usd: cost_usd } : []));
+  for (const [place, { usage, usd, served_model }] of replies.entries()) {
+    const [used, line = 'no such call'] = [usedBy(usage, usd, served_model), entered[place]];
     // A free model's reply without counts costs 0 in the ledger, and may be unknown in the transcript.
-    if (line !== used && line !== usedBy(tokens, usd ?? 0))
+    if (line !== used && line !== usedBy(usage, usd ?? 0, served_model))
       throw new Disagreement(file, `has ${used} for reply ${place + 1}, but ${LEDGER_FILE} has ${line}`);
   }
   if (entered.length > replies.length + 1)
     throw new Disagreement(file, `has ${replies.length} replies, but ${LEDGER_FILE} has ${entered.length}`);
 }
 
-function usedBy(tokens: Usage | null, usd: number | null): string {
+function usedBy(tokens: Usage | null, usd: number | null, servedModel: string | null): string {
+  const source = `from ${servedModel ?? 'an unnamed model'}`;
   const cost = usd === null ? 'an unknown cost' : `$${usd}`;
-  if (!tokens) return `uncounted tokens at ${cost}`;
+  if (!tokens) return `uncounted tokens ${source} at ${cost}`;
   const parts = (['cache_read', 'cache_write', 'reasoning'] as const).filter((part) => tokens[part] !== 0);
   const among = parts.map((part) => `, ${tokens[part]} of them ${part}`).join('');
-  return `${tokens.input}+${tokens.output} tokens at ${cost}${among}`;
+  return `${tokens.input}+${tokens.output} tokens ${source} at ${cost}${among}`;
 }
