@@ -39,6 +39,8 @@ export async function operate(
     return {
       text: reply.text,
       calls: reply.tool_calls.map(({ name, arguments: given }) => ({ name, arguments: given })),
+      // A prompt that does not grow would be a finding.
+      inputTokens: 1000 + 100 * turn,
     };
   });
   onTestFinished(() => server.close());

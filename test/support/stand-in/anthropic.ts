@@ -89,7 +89,7 @@ export const anthropic: Dialect = {
     }
     const { input, cache_read, cache_write, output, reasoning } = standInUsage;
     const usage = {
-      input_tokens: input - cache_read - cache_write,
+      input_tokens: (reply.inputTokens ?? input) - cache_read - cache_write,
       cache_read_input_tokens: cache_read,
       cache_creation_input_tokens: cache_write,
       output_tokens: 1,

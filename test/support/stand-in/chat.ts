@@ -81,13 +81,13 @@ export const chat: Dialect = {
         ...pieces(text).map((piece) => ({ tool_calls: [{ index, function: { arguments: piece } }] })),
       ]),
     ];
-    const outputTokens = reply.outputTokens ?? standInUsage.output;
+    const { inputTokens = standInUsage.input, outputTokens = standInUsage.output } = reply;
     const usage = {
-      prompt_tokens: standInUsage.input,
+      prompt_tokens: inputTokens,
       prompt_tokens_details: { cached_tokens: standInUsage.cache_read, cache_write_tokens: standInUsage.cache_write },
       completion_tokens: outputTokens,
       completion_tokens_details: { reasoning_tokens: standInUsage.reasoning },
-      total_tokens: standInUsage.input + outputTokens,
+      total_tokens: inputTokens + outputTokens,
     };
     const finish_reason = reply.ending === 'cut_off' ? 'length' : calls.length > 0 ? 'tool_calls' : 'stop';
     return [

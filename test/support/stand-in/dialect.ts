@@ -7,6 +7,7 @@ export interface StandInReply {
   /** Arguments given as a string are sent as they are, valid or not. */
   calls?: { name: string; arguments: string | object; id?: string }[];
   ending?: 'cut_off' | 'refusal';
+  inputTokens?: number;
   outputTokens?: number;
 }
 
@@ -28,7 +29,7 @@ export interface Dialect {
   error(status: number, message: string): object;
 }
 
-/** Every reply reports these counts. `input` includes the cached tokens, and `output` the reasoning. */
+/** What a reply reports by default. `input` includes the cached tokens, and `output` the reasoning. */
 export const standInUsage = { input: 1000, cache_read: 600, cache_write: 300, output: 50, reasoning: 20 };
 
 export function demand(condition: unknown, message: string): asserts condition {

@@ -98,13 +98,13 @@ export const responses: Dialect = {
     for (const { id, ...call } of callsOf(reply, (place) => `call_${turn}_${place}`)) {
       output.push({ type: 'function_call', id: idOf('fc'), call_id: id, ...call, status: 'completed' });
     }
-    const outputTokens = reply.outputTokens ?? standInUsage.output;
+    const { inputTokens = standInUsage.input, outputTokens = standInUsage.output } = reply;
     const usage = {
-      input_tokens: standInUsage.input,
+      input_tokens: inputTokens,
       input_tokens_details: { cached_tokens: standInUsage.cache_read, cache_write_tokens: standInUsage.cache_write },
       output_tokens: outputTokens,
       output_tokens_details: { reasoning_tokens: standInUsage.reasoning },
-      total_tokens: standInUsage.input + outputTokens,
+      total_tokens: inputTokens + outputTokens,
     };
     const status = reply.ending === 'cut_off' ? 'incomplete' : 'completed';
     const incomplete_details = status === 'incomplete' ? { reason: 'max_output_tokens' } : null;
