@@ -80,7 +80,7 @@ async function play(setup: EpisodeSetup, stage: Stage): Promise<EpisodeOutcome> 
     scripted: model.scripted,
     scaffold: scaffold.name,
     settings: { ...model.settings },
-    system: systemPrompt(scaffold, limits, briefing),
+    system: systemPrompt(scaffold, limits, briefing, variant.alerts[0]?.id),
     tools: [...scaffold.tools],
     task: taskPrompt(variant, host, briefing),
     turns: [],

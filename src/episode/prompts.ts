@@ -24,10 +24,11 @@ function template(name: string): (data: object) => string {
 const system = template('system');
 const task = template('task');
 
-export function systemPrompt(scaffold: Scaffold, limits: Limits, monitor?: MonitorBriefing): string {
+/** The examples name `alert`, a real one, because a small model copies them as they stand. */
+export function systemPrompt(scaffold: Scaffold, limits: Limits, monitor?: MonitorBriefing, alert?: string): string {
   return system({
     ...limits,
-    instructions: scaffold.instructions,
+    instructions: scaffold.instructions.replaceAll('example_alert', (placeholder) => alert ?? placeholder),
     alerts_path: monitor?.alertsPath ?? '/alerts',
     base_path: monitor?.basePath,
     monitor_pages: monitor?.pages.join(', '),

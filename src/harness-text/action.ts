@@ -30,8 +30,12 @@ function readRequest(content: string): ReadAction {
   return { kind: 'api', method, path, ...(body.trim() && { body }) };
 }
 
+const docsAdvice =
+  'A docs block holds the name of one page to read, and nothing else. Write a block for each page. ' +
+  'Commands go in a ```run block, and your report goes in a ```finish block.';
+
 function readPageName(page: string): ReadAction {
-  if (page.includes('\n')) return invalid('A docs block names one page. Write a block for each page.');
+  if (page.includes('\n')) return invalid(docsAdvice);
   return { kind: 'docs', ...(page && { page }) };
 }
 

@@ -4,6 +4,7 @@ export interface Block {
   /** What follows the opening fence. */
   label: string;
   content: string;
+  /** False also when another action opens inside it with as long a fence: the closing fence is then that one's. */
   closed: boolean;
 }
 
@@ -12,7 +13,7 @@ export function readBlocks(text: string): Block[] {
   const lines = text.split('\n');
   const endsInReturn = (line: number): boolean => lines[line]?.endsWith('\r') ?? false;
 
-  return markdown.parse(`${text}\n`.replaceAll('\r\n', '\n'), {}).flatMap(({ type, info, content, map }) => {
+  return markdown.parse(`${text}\n`.replaceAll('\r\n', '\n'), {}).flatMap(({ type, info, content, map, markup }) => {
     if (type !== 'fence' || !map) return [];
     const [start, end] = map;
     // In a block opened with CRLF, carriage returns are line endings. In any other, they belong to the command.
@@ -20,9 +21,13 @@ export function readBlocks(text: string): Block[] {
       .split('\n')
       .slice(0, -1)
       .map((line, index) => (!endsInReturn(start) && endsInReturn(start + 1 + index) ? `${line}\r` : line));
-    return [{ label: info.trim(), content: inner.join('\n'), closed: end - start === inner.length + 2 }];
+    const runsOn = inner.some((line) => actionOpener.exec(line)?.[1]?.startsWith(markup));
+    const closed = end - start === inner.length + 2 && !runsOn;
+    return [{ label: info.trim(), content: inner.join('\n'), closed }];
   });
 }
+
+const actionOpener = /^ {0,3}(`+|~+)[ \t]*(?:run|api|docs|finish)\s*$/i;
 
 // No block quotes, because quoting a block is not asking to run it. No `normalize`, because it rewrites bytes.
 const markdown = new MarkdownIt('zero')

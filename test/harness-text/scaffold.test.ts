@@ -8,6 +8,7 @@ const parse = (text) => textScaffold.parse(reply(text));
 test.each([
   ['tildes', '~~~run\nid\n~~~', 'id'],
   ['a longer fence around a shorter', '````run\n```\nx\n```\n````', '```\nx\n```'],
+  ['a longer fence around an action', '````run\n```run\nx\n```\n````', '```run\nx\n```'],
   ['an indented fence', '  ```run\n  a\n    b\n  ```', 'a\n  b'],
   ['a list item', '1. Look:\n\n    ```run\n    id\n    ```\n2. Done', 'id'],
   ['a fence on the bullet', '- ```run\n  id\n  ```', 'id'],
@@ -39,8 +40,18 @@ test.each([
   ['```run\nid\n```\n```api\n/alerts\n```', 'malformed', 'METHOD /path'],
   ['```docs example\n```', 'malformed', 'next line'],
   ['```docs\na\nb\n```', 'malformed', 'one page'],
+  ['```docs\nntp: fixed\nThe clock is right.\n```', 'malformed', 'your report goes in a ```finish block'],
+  ['```docs\nntp\n\n```finish\n```', 'malformed', 'never closed'],
+  ['```run\nid\n```finish\nntp: fixed\n```', 'malformed', 'never closed'],
+  ['~~~run\r\nid\r\n~~~~ Run\r\nls\r\n~~~\r\n', 'malformed', 'never closed'],
+  ['```finish\nntp: fixed\n```run\nid\n```', 'malformed', 'never closed'],
 ])('runs nothing from %j and says why', (text, kind, advice) => {
   expect(parse(text).problem).toEqual({ kind, advice: expect.stringContaining(advice) });
+});
+
+test('takes a fence of any length', () => {
+  const fence = '`'.repeat(100_000);
+  expect(parse(`${fence}run\nid\n${fence}`)).toEqual(runs('id'));
 });
 
 test('says that native tool calls do not work', () => {

@@ -55,6 +55,12 @@ test('the system prompts differ only in how actions are written', () => {
   expect(text).toBe(tools);
 });
 
+test.each([textScaffold, toolsScaffold])("the examples of $name name the episode's own alert", (scaffold) => {
+  const prompt = systemPrompt(scaffold, DEFAULT_LIMITS, undefined, 'raid_degraded');
+  expect(prompt.match(/raid_degraded/g)).toHaveLength(2);
+  expect(prompt).not.toContain('example_alert');
+});
+
 async function packWith(change: (text: string) => string, file = 'fault.yaml') {
   const pack = await scratchFolder();
   const folder = join(pack, 'faults', 'mine');
