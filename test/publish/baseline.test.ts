@@ -1,0 +1,16 @@
+import { readFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { verifyReceipts } from '../../src/publish/verify/verify.js';
+import { unzip } from './forge.js';
+
+const BUNDLE = 'docs/baseline/baseline.zip';
+
+test('the published baseline verifies', async () => {
+  expect((await verifyReceipts(BUNDLE)).status).toBe('verified');
+});
+
+test("the report beside it is the bundle's own", async () => {
+  const packed = await readFile(join(await unzip(BUNDLE), 'report.md'), 'utf8');
+  expect(await readFile('docs/baseline/report.md', 'utf8')).toBe(packed);
+});
