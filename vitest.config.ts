@@ -12,6 +12,8 @@ export default defineConfig({
           exclude: ['test/vm/**'],
           testTimeout: MINUTE,
           hookTimeout: MINUTE,
+          // The default leaves one core free, which on two cores runs the files one by one.
+          maxWorkers: '100%',
           sequence: { groupOrder: 0 },
         },
       },
