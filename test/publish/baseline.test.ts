@@ -1,13 +1,12 @@
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { verifyReceipts } from '../../src/publish/verify/verify.js';
-import { unzip } from './forge.js';
+import { unzip, verdictOn } from './forge.js';
 
 const BUNDLE = 'docs/baseline/baseline.zip';
 
 test('the published baseline verifies', async () => {
-  expect((await verifyReceipts(BUNDLE)).status).toBe('verified');
+  expect(await verdictOn(BUNDLE)).toBe('verified');
 });
 
 test("the report beside it is the bundle's own", async () => {
