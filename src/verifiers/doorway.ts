@@ -48,9 +48,14 @@ export class Doorway {
     return ['running', 'unknown'].includes(this.host.power().state);
   }
 
+  /**
+   * A limit also counts the attempt that it turned away, and each packet that was sent again for it. So the quiet
+   * starts at the failure, and not at the connections that led up to it.
+   */
   private async beQuiet(): Promise<void> {
     const crowding = this.connections.at(-1 - CONNECTIONS_THAT_NOBODY_MINDS) ?? Number.NEGATIVE_INFINITY;
-    const wait = Math.max(crowding, this.lastWrongPassword) + MEMORY_MS - performance.now();
-    await sleep(Math.max(PAUSE_MS, wait), undefined, { signal: this.signal });
+    const failedAttempt = this.connections.at(-1) ?? performance.now();
+    const mayBeOurs = Math.max(crowding, this.lastWrongPassword) > failedAttempt - MEMORY_MS;
+    await sleep(mayBeOurs ? MEMORY_MS : PAUSE_MS, undefined, { signal: this.signal });
   }
 }
