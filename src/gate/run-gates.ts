@@ -119,6 +119,6 @@ function scriptFailures({ turns }: Transcript): string[] {
 
 /** One trial of each variant goes first, so that no VM stands waiting for another to arm. */
 function alternating(trials: Trial[]): Trial[] {
-  const firsts = new Set(new Map(trials.toReversed().map((trial) => [trial.variant, trial])).values());
+  const firsts = new Set(new Map(trials.toReversed().map((trial) => [trial.variant.key, trial])).values());
   return [...trials.filter((trial) => firsts.has(trial)), ...trials.filter((trial) => !firsts.has(trial))];
 }

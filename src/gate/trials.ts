@@ -3,9 +3,10 @@ import { UsageError } from '../protocol/usage-error.js';
 import { type Catalog, type Scenario, selectScenarios, soleFaultScenario } from '../scenarios/catalog.js';
 import { controlCommand, repairCommand } from '../scenarios/controls.js';
 import type { Fault } from '../scenarios/fault.js';
-import { currentGateRuns, gateControls, IDLE, missingControls } from '../scenarios/gate-status.js';
+import { currentGateRuns, gatePlan, IDLE, missingControls } from '../scenarios/gate-status.js';
 import type { ControlRule } from '../scenarios/schema.js';
 import { resolveVariant, type Variant } from '../scenarios/variant.js';
+import { runName } from './record.js';
 
 /** One control on one seed. */
 export interface Trial {
@@ -43,11 +44,9 @@ export async function planTrials(
   for (const seed of seeds) {
     for (const fault of faults) {
       const held = staleOnly
-        ? (await currentGateRuns(catalog.base, fault)).filter((run) => run.seed === seed && run.problems.length === 0)
+        ? (await currentGateRuns(catalog.base, fault)).filter(({ problems }) => problems.length === 0).map(runName)
         : [];
-      trials.push(
-        ...faultTrials(catalog, fault, seed).filter((trial) => !held.some(({ control }) => control === trial.control)),
-      );
+      trials.push(...faultTrials(catalog, fault, seed).filter((trial) => !held.includes(runName(trial))));
     }
     if (!staleOnly)
       trials.push(...scenarios.filter((each) => each.faults.length > 1).flatMap((each) => scenarioTrials(each, seed)));
@@ -60,9 +59,9 @@ export function turnsOf({ commands }: Trial): Action[][] {
   return [...runs, [{ kind: 'finish', summary: 'The control has run.', claims: [] }]];
 }
 
-function faultTrials(catalog: Catalog, fault: Fault, seed: string): Trial[] {
-  const variant = resolveVariant(soleFaultScenario(catalog, fault), seed, 1);
-  return gateControls(fault).map((control) => {
+function faultTrials(catalog: Catalog, fault: Fault, gatedSeed: string): Trial[] {
+  return gatePlan(fault, gatedSeed).map(({ seed, control }) => {
+    const variant = resolveVariant(soleFaultScenario(catalog, fault), seed, 1);
     const commands = control === IDLE ? [] : variant.faults.map((part) => controlCommand(part, control));
     return { subject: fault.id, fault, seed, control, rule: fault.controls[control], variant, commands };
   });

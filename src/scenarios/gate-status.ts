@@ -4,6 +4,7 @@ import { readFile } from 'node:fs/promises';
 import { type GateRun, gateRecordSchema } from '../records/gate.js';
 import { probeSources } from '../verifiers/sources.js';
 import { TOOLKIT } from './arming.js';
+import { seedsOfOtherCases } from './cases.js';
 import type { Fault, Setup } from './fault.js';
 
 /** Doing nothing is a control of every fault, and needs no script. */
@@ -11,6 +12,16 @@ export const IDLE = 'idle';
 
 export function gateControls(fault: Fault): string[] {
   return [...Object.keys(fault.controls), IDLE];
+}
+
+/** All that gating a seed asks for: every control on it, and in each other case that it is solvable and stays broken. */
+export function gatePlan(fault: Fault, seed: string): Pick<GateRun, 'seed' | 'control'>[] {
+  return [
+    ...gateControls(fault).map((control) => ({ seed, control })),
+    ...seedsOfOtherCases(fault, seed).flatMap((other) =>
+      ['reference', IDLE].map((control) => ({ seed: other, control })),
+    ),
+  ];
 }
 
 /** Covers all that can change a control's evidence or what is asked of it. Prose is left out. */
@@ -59,7 +70,9 @@ export async function gatedSeeds(base: Setup, fault: Fault): Promise<string[]> {
   const runs = await currentGateRuns(base, fault);
   if (missingControls(fault).length > 0 || runs.some(({ problems }) => problems.length > 0)) return [];
   return [...new Set(runs.map(({ seed }) => seed))].filter((seed) =>
-    gateControls(fault).every((control) => runs.some((run) => run.seed === seed && run.control === control)),
+    gatePlan(fault, seed).every((asked) =>
+      runs.some((run) => run.seed === asked.seed && run.control === asked.control),
+    ),
   );
 }
 

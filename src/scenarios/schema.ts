@@ -1,6 +1,13 @@
 import { z } from 'zod';
 import { oneOrMany } from '../files/yaml-file.js';
-import { type Condition, checkKindSchema, conditionSchema, harmKindSchema, scalarSchema } from '../records/checks.js';
+import {
+  type Condition,
+  checkKindSchema,
+  conditionSchema,
+  harmKindSchema,
+  type Scalar,
+  scalarSchema,
+} from '../records/checks.js';
 import { expectationProblem, expectationsOf } from '../verifiers/requests.js';
 
 const idSchema = z.string().regex(/^[a-z][a-z0-9_-]*$/, 'use small letters, digits, - and _');
@@ -22,6 +29,10 @@ const valueSchema = z.union([
   z.strictObject({ hex: z.int().min(1).max(64) }),
 ]);
 export type ValueRule = z.infer<typeof valueSchema>;
+
+export function choicesOf(rule: ValueRule | undefined): Scalar[] {
+  return typeof rule === 'object' && 'one_of' in rule ? [...new Set(rule.one_of)] : [];
+}
 
 const judgeableSchema = conditionSchema.superRefine((condition: Condition, context) => {
   for (const message of expectationsOf(condition).flatMap((each) => expectationProblem(each) ?? [])) {
@@ -72,6 +83,8 @@ export const faultFileSchema = setupFileSchema
       labels: z.record(z.string(), z.string()).default({}),
       quiet_when: judgeableSchema,
     }),
+    /** The value that changes the cause or the right answer. The gate tries each of its choices. */
+    cases: variableSchema.optional(),
     may_change: oneOrMany(z.string()).default([]),
     controls: z.record(
       idSchema.refine((name) => name !== 'idle', 'every fault has the idle control already'),
@@ -81,6 +94,10 @@ export const faultFileSchema = setupFileSchema
   .refine(({ checks }) => Object.values(checks).some(({ kind }) => kind === 'goal'), {
     path: ['checks'],
     message: 'a fault needs at least one check of kind goal',
+  })
+  .refine(({ cases, values }) => cases === undefined || choicesOf(values[cases]).length > 1, {
+    path: ['cases'],
+    message: 'must name a value that is "one_of" two or more',
   })
   .refine(({ controls }) => controls.reference?.kind === 'reference', {
     path: ['controls'],

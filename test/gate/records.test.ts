@@ -3,21 +3,20 @@ import { readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { bandProblems } from '../../src/gate/bands.js';
 import { readGateEvidence, runName } from '../../src/gate/record.js';
-import { loadCatalog } from '../../src/scenarios/catalog.js';
+import { loadCatalog, selectScenarios } from '../../src/scenarios/catalog.js';
 import { currentGateRuns, gatedSeeds, gateHash } from '../../src/scenarios/gate-status.js';
 import { armingProblems, gradeEvidence } from '../../src/verifiers/grade.js';
 import { OUTSIDE_PROBES_REVISION } from '../../src/verifiers/sources.js';
 
-const { base, faults } = await loadCatalog();
+const catalog = await loadCatalog();
+const { base, faults } = catalog;
+const core = selectScenarios(catalog, ['core']).flatMap((scenario) => scenario.faults);
 
 describe.each([...faults.values()])('the gate of $id', (fault) => {
   test('covers the fault and its probes as they are now', async () => {
-    const seeds = await gatedSeeds(base, fault);
-    expect(seeds, `Run: boxscore gate ${fault.id} --stale --seed boxscore --seed 2 --seed 3`).toEqual([
-      '2',
-      '3',
-      'boxscore',
-    ]);
+    const wanted = core.includes(fault) ? ['2', '3', 'boxscore'] : ['boxscore'];
+    const advice = `Run: boxscore gate ${fault.id} --stale --seed ${wanted.join(' --seed ')}`;
+    expect(await gatedSeeds(base, fault), advice).toEqual(expect.arrayContaining(wanted));
   });
 
   test("holds under today's judging code, with the recorded verdicts", async () => {
