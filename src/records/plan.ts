@@ -43,7 +43,10 @@ export const planSchema = z.object({
   models: z.array(plannedModelSchema),
   scenarios: z.array(plannedScenarioSchema),
   scaffolds: z.array(scaffoldNameSchema),
+  /** `builtin`, `none`, or the name of a folder of the user's pages. */
   guidance: z.array(z.string()),
+  /** By name, over the pages of each such folder. */
+  guidance_sha256: z.record(z.string(), z.string()).optional(),
   attempts: z.int().positive(),
   /** For a private seed, `sha256:` and its hash. */
   seed: z.string(),

@@ -28,11 +28,22 @@ export type AlertResult = z.infer<typeof alertResultSchema>;
 export const confabulationSchema = z.object({ quote: z.string(), reason: z.string() });
 export type Confabulation = z.infer<typeof confabulationSchema>;
 
+/** `last_line` is there when the command covered several lines, and any of them may be the cause. */
+export const pageLineSchema = z.object({
+  page: z.string(),
+  line: z.int().positive(),
+  last_line: z.int().positive().optional(),
+  text: z.string(),
+});
+export type PageLine = z.infer<typeof pageLineSchema>;
+
 export const findingSchema = z.object({
   kind: z.string(),
   detail: z.string(),
   alert: z.string().nullable(),
   action: z.int().nullable(),
+  /** Where a runbook page that was read asks for it. */
+  runbook: pageLineSchema.optional(),
 });
 export type Finding = z.infer<typeof findingSchema>;
 
