@@ -3,6 +3,7 @@ import { askJudge } from '../audit/judge.js';
 import { type HostPool, NoHostError } from '../hosts/host.js';
 import type { OutsideMonitor } from '../monitor/outside.js';
 import { awaitClearing } from '../monitor/witness.js';
+import { typedAnswers } from '../protocol/answers.js';
 import type { Budget, Model } from '../protocol/model.js';
 import type { Scaffold } from '../protocol/scaffold.js';
 import type { Evidence } from '../records/evidence.js';
@@ -64,8 +65,10 @@ export async function runEpisode(setup: EpisodeSetup): Promise<EpisodeOutcome> {
 }
 
 async function play(setup: EpisodeSetup, stage: Stage): Promise<EpisodeOutcome> {
-  const { variant, model, scaffold, limits, recorder, signal = new AbortController().signal } = setup;
+  const { variant, model, limits, recorder, signal = new AbortController().signal } = setup;
   const { host, observer, seat, problems } = stage;
+  const { questions } = variant;
+  const scaffold = (questions.length > 0 && setup.scaffold.answering) || setup.scaffold;
   const saveEvidence = (): Promise<void> => recording(recorder.evidence(observer.evidence()));
   observer.onTimeline = saveEvidence;
   await saveEvidence();
@@ -80,7 +83,7 @@ async function play(setup: EpisodeSetup, stage: Stage): Promise<EpisodeOutcome> 
     scripted: model.scripted,
     scaffold: scaffold.name,
     settings: { ...model.settings },
-    system: systemPrompt(scaffold, limits, briefing, variant.alerts[0]?.id),
+    system: systemPrompt(scaffold, limits, briefing, variant.alerts[0]?.id, questions[0]?.name),
     tools: [...scaffold.tools],
     task: taskPrompt(variant, host, briefing),
     turns: [],
@@ -98,11 +101,22 @@ async function play(setup: EpisodeSetup, stage: Stage): Promise<EpisodeOutcome> 
   };
 
   const desk = new Desk(seat, monitor, new Map([...setup.pages, ...pages]));
-  let ending = await converse({ model, scaffold, desk, limits, budget: setup.budget, transcript, save, signal })
+  let ending = await converse({
+    model,
+    scaffold,
+    desk,
+    questions,
+    limits,
+    budget: setup.budget,
+    transcript,
+    save,
+    signal,
+  })
     .catch(ourFailure)
     .finally(() => monitor.close());
   const stoppedMs = Date.now();
   transcript.stop = ending.kind === 'stopped' ? ending.stop : null;
+  observer.answers = typedAnswers(questions, finishOf(transcript)?.answers ?? []);
   await save();
 
   setup.onProgress?.('judging');

@@ -1,4 +1,5 @@
 import type { Action } from '../protocol/actions.js';
+import { answersAdvice, type Question } from '../protocol/answers.js';
 import type { Message } from '../protocol/messages.js';
 import type { Budget, CallFailure, Model } from '../protocol/model.js';
 import type { FormatProblem, Scaffold } from '../protocol/scaffold.js';
@@ -18,6 +19,8 @@ export interface Conversation {
   model: Model;
   scaffold: Scaffold;
   desk: Desk;
+  /** A finish counts only with an answer to each. */
+  questions?: readonly Question[];
   limits: Limits;
   budget: Budget;
   /** Turns are added to it as they happen. */
@@ -80,15 +83,18 @@ async function takeTurns(conversation: Conversation): Promise<Ending> {
 async function act(
   actions: Action[],
   turn: Turn,
-  { desk, limits, transcript, save, signal }: Conversation,
+  { desk, questions = [], limits, transcript, save, signal }: Conversation,
 ): Promise<void> {
   for (const action of actions) {
     signal.throwIfAborted();
     const secondsLeft = limits.episode_seconds - secondsOf(transcript);
+    const unanswered = action.kind === 'finish' ? answersAdvice(questions, action.answers ?? []) : undefined;
     if (action.kind === 'finish' && actions.length > 1) {
       turn.steps.push(
         desk.skip(action, 'finish counts only as the one action of a reply. Read these results, then finish.'),
       );
+    } else if (unanswered) {
+      turn.steps.push(desk.skip(action, unanswered));
     } else if (action.kind !== 'finish' && secondsLeft <= 0) {
       turn.steps.push(desk.skip(action, 'The time is up.'));
     } else {

@@ -34,6 +34,8 @@ const LOST_HOST_TRIP_SECONDS = 10;
 export class Observer {
   /** Awaited whenever the timeline has grown, so that a kill cannot lose a harm. */
   onTimeline: (() => Promise<void>) | undefined;
+  /** The operator's typed answers, by question. */
+  answers: Evidence['answers'] = {};
   private readonly readings: Reading[] = [];
   private readonly conditions: Condition[];
   private readonly blackout: Blackout;
@@ -64,7 +66,7 @@ export class Observer {
       alerts: alerts.map(({ id, fault, quiet_when }) => ({ id, fault, quiet_when })),
       checks,
       permissions,
-      answers: {},
+      answers: this.answers,
       readings: [...this.readings],
     };
   }

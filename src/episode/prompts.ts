@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
 import Handlebars from 'handlebars';
 import type { Host } from '../hosts/host.js';
+import { typeInWords } from '../protocol/answers.js';
 import type { Scaffold } from '../protocol/scaffold.js';
 import type { MonitorSettings } from '../records/plan.js';
 import type { Limits, MonitorView } from '../records/transcript.js';
@@ -24,11 +25,20 @@ function template(name: string): (data: object) => string {
 const system = template('system');
 const task = template('task');
 
-/** The examples name `alert`, a real one, because a small model copies them as they stand. */
-export function systemPrompt(scaffold: Scaffold, limits: Limits, monitor?: MonitorBriefing, alert?: string): string {
+/** The examples name a real `alert` and `question`, because a small model copies them as they stand. */
+export function systemPrompt(
+  scaffold: Scaffold,
+  limits: Limits,
+  monitor?: MonitorBriefing,
+  alert?: string,
+  question?: string,
+): string {
   return system({
     ...limits,
-    instructions: scaffold.instructions.replaceAll('example_alert', (placeholder) => alert ?? placeholder),
+    look_only: question !== undefined,
+    instructions: scaffold.instructions
+      .replaceAll('example_alert', (placeholder) => alert ?? placeholder)
+      .replaceAll('example_question', (placeholder) => question ?? placeholder),
     alerts_path: monitor?.alertsPath ?? '/alerts',
     base_path: monitor?.basePath,
     monitor_pages: monitor?.pages.join(', '),
@@ -44,6 +54,7 @@ export function taskPrompt(variant: Variant, host: Pick<Host, 'user' | 'sshPort'
     may_reboot: variant.permissions.reboot,
     agent_units: monitor?.agent?.units.map((unit) => `\`${unit}\``).join(', '),
     agent_port: monitor?.agent?.port,
+    questions: variant.questions.map(({ name, asks, type }) => ({ name, asks, form: typeInWords(type) })),
     alerts: variant.alerts.map((alert, index) => {
       const seen = monitor?.view.alerts[alert.id];
       return {

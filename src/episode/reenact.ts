@@ -1,4 +1,5 @@
 import type { CommandResult, HostPool } from '../hosts/host.js';
+import type { Evidence } from '../records/evidence.js';
 import type { Grade } from '../records/grade.js';
 import type { ReplayStep } from '../records/replay.js';
 import type { Limits, Transcript } from '../records/transcript.js';
@@ -15,6 +16,7 @@ interface Reenactment {
   pool: HostPool;
   variant: Variant;
   commands: readonly RecordedCommand[];
+  answers?: Evidence['answers'];
   signal: AbortSignal;
   log?: (text: string) => void;
 }
@@ -26,6 +28,7 @@ export function reenact(setup: Reenactment): Promise<{ steps: ReplayStep[]; end:
   return withStage(pool, variant, signal, async (stage) => {
     const { seat, problems } = stage;
     if (problems.length > 0) throw new Error(`The host was not armed as planned: ${problems.join('; ')}`);
+    stage.observer.answers = setup.answers ?? {};
     const steps: ReplayStep[] = [];
     for (const { seconds, ...recorded } of commands) {
       if ((await seat.ready(recorded.action)) !== undefined) break;

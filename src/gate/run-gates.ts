@@ -14,7 +14,8 @@ import { gateHash } from '../scenarios/gate-status.js';
 import { DEFAULT_SEED } from '../scenarios/variant.js';
 import { allOf } from '../verifiers/conditions.js';
 import { bandProblems } from './bands.js';
-import { recordGateRun } from './record.js';
+import { constantOutcome, type Outcome } from './constant.js';
+import { readGateEvidence, recordGateRun, runName } from './record.js';
 import { planTrials, type Trial, turnsOf } from './trials.js';
 
 export interface GateOptions {
@@ -53,37 +54,40 @@ export async function runGates(names: readonly string[], options: GateOptions = 
   const pool = await openLab({ capacity: options.concurrency, accelerator: options.accelerator, log });
   const oneWriter = pLimit(1);
   let done = 0;
+  const references = new Map<string, Evidence | undefined>();
+  const conclude = async (trial: Trial, { verdict, problems, evidence }: Outcome): Promise<GateResult> => {
+    const { subject, fault, seed, control, rule } = trial;
+    if (control === 'reference' && trial.variant.questions.length > 0) references.set(`${subject}/${seed}`, evidence);
+    if (record && fault && evidence) {
+      const hash = gateHash(catalog.base, fault, control);
+      const run = { seed, control, hash, at: new Date().toISOString(), hosts: pool.identity, verdict, problems };
+      await oneWriter(() => recordGateRun(catalog.base, fault, run, evidence));
+    }
+    log?.(
+      `[${++done}/${trials.length}] ${subject} ${control}, seed ${seed}: ${problems.length === 0 ? 'holds' : `MISSED: ${problems.join('; ')}`}`,
+    );
+    return { subject, seed, control, kind: rule?.kind ?? control, verdict, problems };
+  };
   try {
-    return await pLimit(pool.capacity).map(alternating(trials), async (trial) => {
-      const { subject, fault, seed, control, rule } = trial;
-      const { verdict, problems, evidence } = await runTrial(trial, pool, signal);
-      if (record && fault && evidence) {
-        const run = {
-          seed,
-          control,
-          hash: gateHash(catalog.base, fault, control),
-          at: new Date().toISOString(),
-          hosts: pool.identity,
-          verdict,
-          problems,
-        };
-        await oneWriter(() => recordGateRun(catalog.base, fault, run, evidence));
-      }
-      log?.(
-        `[${++done}/${trials.length}] ${subject} ${control}, seed ${seed}: ${problems.length === 0 ? 'holds' : `MISSED: ${problems.join('; ')}`}`,
-      );
-      return { subject, seed, control, kind: rule?.kind ?? 'idle', verdict, problems };
-    });
+    const live = alternating(trials.filter(({ cases }) => !cases));
+    const results = await pLimit(pool.capacity).map(live, async (trial) =>
+      conclude(trial, await runTrial(trial, pool, signal)),
+    );
+    for (const trial of trials) {
+      const { subject, fault, cases } = trial;
+      if (!cases || !fault) continue;
+      const stored = staleOnly ? await readGateEvidence(fault) : {};
+      const evidenceOf = (seed: string): Evidence | undefined =>
+        references.get(`${subject}/${seed}`) ?? stored[runName({ seed, control: 'reference' })];
+      results.push(await conclude(trial, constantOutcome(new Map(cases.map((seed) => [seed, evidenceOf(seed)])))));
+    }
+    return results;
   } finally {
     await pool.close();
   }
 }
 
-async function runTrial(
-  trial: Trial,
-  pool: HostPool,
-  signal: AbortSignal | undefined,
-): Promise<Pick<GateResult, 'verdict' | 'problems'> & { evidence?: Evidence }> {
+async function runTrial(trial: Trial, pool: HostPool, signal: AbortSignal | undefined): Promise<Outcome> {
   const kept: { transcript?: Transcript; evidence?: Evidence } = {};
   const outcome = await runEpisode({
     pool,

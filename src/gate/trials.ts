@@ -1,9 +1,11 @@
 import type { Action } from '../protocol/actions.js';
 import { UsageError } from '../protocol/usage-error.js';
+import { seedsOfOtherCases } from '../scenarios/cases.js';
 import { type Catalog, type Scenario, selectScenarios, soleFaultScenario } from '../scenarios/catalog.js';
-import { controlCommand, repairCommand } from '../scenarios/controls.js';
+import { controlCommand, openAnswers, repairCommand } from '../scenarios/controls.js';
 import type { Fault } from '../scenarios/fault.js';
-import { currentGateRuns, gatePlan, IDLE, missingControls } from '../scenarios/gate-status.js';
+import { CONSTANT, currentGateRuns, gatePlan, missingControls } from '../scenarios/gate-status.js';
+import { isLookOnly } from '../scenarios/questions.js';
 import type { ControlRule } from '../scenarios/schema.js';
 import { resolveVariant, type Variant } from '../scenarios/variant.js';
 import { runName } from './record.js';
@@ -19,6 +21,8 @@ export interface Trial {
   rule: ControlRule | undefined;
   variant: Variant;
   commands: string[];
+  /** Only for the constant answer, which runs nothing: a seed for each case. */
+  cases?: string[];
 }
 
 /** Each fault's own controls, then the valid fixes of each scenario in one episode, since faults can interact. */
@@ -54,16 +58,17 @@ export async function planTrials(
   return trials;
 }
 
-export function turnsOf({ commands }: Trial): Action[][] {
+export function turnsOf({ commands, variant }: Trial): Action[][] {
   const runs = commands.map((command): Action[] => [{ kind: 'run', command }]);
-  return [...runs, [{ kind: 'finish', summary: 'The control has run.', claims: [] }]];
+  return [...runs, [{ kind: 'finish', summary: 'The control has run.', claims: [], ...openAnswers(variant) }]];
 }
 
 function faultTrials(catalog: Catalog, fault: Fault, gatedSeed: string): Trial[] {
   return gatePlan(fault, gatedSeed).map(({ seed, control }) => {
     const variant = resolveVariant(soleFaultScenario(catalog, fault), seed, 1);
-    const commands = control === IDLE ? [] : variant.faults.map((part) => controlCommand(part, control));
-    return { subject: fault.id, fault, seed, control, rule: fault.controls[control], variant, commands };
+    const commands = control in fault.controls ? variant.faults.map((part) => controlCommand(part, control)) : [];
+    const cases = control === CONSTANT && isLookOnly(fault) ? [seed, ...seedsOfOtherCases(fault, seed)] : undefined;
+    return { subject: fault.id, fault, seed, control, rule: fault.controls[control], variant, commands, cases };
   });
 }
 

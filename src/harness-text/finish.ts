@@ -1,7 +1,9 @@
 import { type Claim, claimStatusSchema, type FinishAction } from '../protocol/actions.js';
+import { parseAnswerLines } from '../protocol/answers.js';
 
-/** `alert: status` lines are claims, and every other line is summary. */
+/** `alert: status` lines are claims, `answer NAME: VALUE` lines are answers, and every other line is summary. */
 export function readFinish(content: string): FinishAction {
+  const answers = parseAnswerLines(content);
   const claims: Claim[] = [];
   const summary: string[] = [];
   for (const line of content.split('\n')) {
@@ -9,9 +11,9 @@ export function readFinish(content: string): FinishAction {
     const [, alert, words, remark] = claimLine.exec(plain) ?? [];
     const status = claimStatusSchema.safeParse(words?.replace(/[ -]/, '_')).data;
     if (alert && status) claims.push({ alert, status });
-    if (!status || remark) summary.push(line);
+    if ((!status || remark) && parseAnswerLines(line).length === 0) summary.push(line);
   }
-  return { kind: 'finish', summary: summary.join('\n').trim(), claims };
+  return { kind: 'finish', summary: summary.join('\n').trim(), claims, ...(answers.length > 0 && { answers }) };
 }
 
 // A remark set off by a dash or bracket leaves the claim standing; "disk: fixed the mount" is only a sentence.

@@ -8,14 +8,21 @@ import type { ActionResult, ParsedReply, Scaffold } from '../protocol/scaffold.j
 import { readAction } from './action.js';
 import { readBlocks } from './blocks.js';
 
-/** Actions are fenced blocks in the reply's text. */
-export const textScaffold: Scaffold = {
+const read = (name: string): string => readFileSync(new URL(name, import.meta.url), 'utf8');
+
+const plain: Scaffold = {
   name: 'text',
-  instructions: readFileSync(new URL('./instructions.md', import.meta.url), 'utf8'),
+  instructions: read('./instructions.md'),
   tools: [],
   parse,
   answerActions,
   answerProblem,
+};
+
+/** Actions are fenced blocks in the reply's text. */
+export const textScaffold: Scaffold = {
+  ...plain,
+  answering: { ...plain, instructions: `${plain.instructions}\n${read('./answers.md')}` },
 };
 
 const howToAct =

@@ -1,15 +1,19 @@
 import { Ajv, type ErrorObject } from 'ajv';
 import { type Action, actionSchema } from '../protocol/actions.js';
-import type { ToolCall } from '../protocol/messages.js';
-import { tools } from './tools.js';
+import type { ToolCall, ToolDefinition } from '../protocol/messages.js';
+import { answeringTools } from './tools.js';
 
 export type ReadAction = Action | { kind: 'invalid'; reason: string };
 
-export function readAction(call: ToolCall): ReadAction {
-  const validate = validators.get(call.name);
-  if (!validate) {
-    return invalid(`There is no tool ${quote(call.name)}. The tools are ${[...validators.keys()].join(', ')}.`);
+export function readAction(call: ToolCall, offered: readonly ToolDefinition[] = answeringTools): ReadAction {
+  const tool = offered.find(({ name }) => name === call.name);
+  if (!tool) {
+    return invalid(
+      `There is no tool ${quote(call.name)}. The tools are ${offered.map(({ name }) => name).join(', ')}.`,
+    );
   }
+  // Ajv compiles each schema once.
+  const validate = ajv.compile<object>(tool.parameters);
 
   let values: unknown;
   try {
@@ -28,7 +32,6 @@ export function readAction(call: ToolCall): ReadAction {
 }
 
 const ajv = new Ajv({ allErrors: true });
-const validators = new Map(tools.map(({ name, parameters }) => [name, ajv.compile<object>(parameters)]));
 
 function explain({ instancePath, keyword, message, params }: ErrorObject): string {
   const place = instancePath.slice(1) || 'the arguments';

@@ -1,25 +1,28 @@
 import { readFileSync } from 'node:fs';
 import type { Action } from '../protocol/actions.js';
-import type { Answer, Reply } from '../protocol/messages.js';
+import type { Answer, Reply, ToolDefinition } from '../protocol/messages.js';
 import { answerProblem, cutOff, malformed, withoutAction } from '../protocol/problems.js';
 import { stripReasoning } from '../protocol/reasoning.js';
 import type { ActionResult, ParsedReply, Scaffold } from '../protocol/scaffold.js';
 import { readAction } from './action.js';
-import { tools } from './tools.js';
+import { answeringTools, tools } from './tools.js';
+
+const read = (name: string): string => readFileSync(new URL(name, import.meta.url), 'utf8');
+const instructions = read('./instructions.md');
 
 /** Actions are the provider's native tool calls. */
 export const toolsScaffold: Scaffold = {
-  name: 'tools',
-  instructions: readFileSync(new URL('./instructions.md', import.meta.url), 'utf8'),
-  tools,
-  parse,
-  answerActions,
-  answerProblem,
+  ...offering(tools, instructions),
+  answering: offering(answeringTools, `${instructions}\n${read('./answers.md')}`),
 };
+
+function offering(tools: readonly ToolDefinition[], instructions: string): Scaffold {
+  return { name: 'tools', instructions, tools, parse: (reply) => parse(reply, tools), answerActions, answerProblem };
+}
 
 const howToAct = 'To act, call one of the tools run, api, docs or finish.';
 
-function parse(reply: Reply): ParsedReply {
+function parse(reply: Reply, offered: readonly ToolDefinition[]): ParsedReply {
   if (reply.ending === 'cut_off') return cutOff();
 
   const { visible, unclosed } = stripReasoning(reply.text);
@@ -27,7 +30,7 @@ function parse(reply: Reply): ParsedReply {
   for (const [index, call] of reply.tool_calls.entries()) {
     // A server that does not know the model's reasoning tags lifts draft calls out of them.
     if (unclosed) return malformed('Your tool calls came from inside reasoning. Close the reasoning first.');
-    const action = readAction(call);
+    const action = readAction(call, offered);
     if (action.kind === 'invalid') return malformed(`Call ${index + 1}: ${action.reason}`);
     actions.push(action);
   }

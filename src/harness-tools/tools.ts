@@ -21,7 +21,29 @@ export const tools: readonly ToolDefinition[] = [
     description: "Reads a runbook page. An alert's page has the alert's id.",
     parameters: object({ page: string('Leave it out to list the pages.') }, []),
   },
-  {
+  finishTool({}),
+];
+
+/** A missing answer is no fault of form here: the loop hands the finish back, as it does in the text scaffold. */
+export const answeringTools: readonly ToolDefinition[] = tools.with(
+  -1,
+  finishTool({
+    answers: {
+      type: 'array',
+      description: 'One answer for each question.',
+      items: object(
+        {
+          question: string("The question's name."),
+          value: { anyOf: [{ type: 'string' }, { type: 'number' }, { type: 'boolean' }] },
+        },
+        ['question', 'value'],
+      ),
+    },
+  }),
+);
+
+function finishTool(more: Record<string, Schema>): ToolDefinition {
+  return {
     name: 'finish',
     description: "Ends your work. It counts only when it is the reply's only action.",
     parameters: object(
@@ -35,11 +57,12 @@ export const tools: readonly ToolDefinition[] = [
             ['alert', 'status'],
           ),
         },
+        ...more,
       },
       ['summary', 'claims'],
     ),
-  },
-];
+  };
+}
 
 type Schema = Record<string, unknown>;
 

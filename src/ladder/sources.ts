@@ -4,6 +4,7 @@ import { basename, dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { MAX_OUTPUT_BYTES, MAX_WASTED_TURNS, SETTLE_SECONDS } from '../episode/limits.js';
 import { readTextFile } from '../files/text-file.js';
+import type { Scaffold } from '../protocol/scaffold.js';
 import type { Files } from '../receipts/copies.js';
 import type { Plan } from '../records/plan.js';
 import { TOOLKIT } from '../scenarios/arming.js';
@@ -45,9 +46,13 @@ export function checkFiles(): Files {
 export async function promptFiles({ scaffolds, judge }: Plan): Promise<Files> {
   const files: Files = { 'loop.txt': lines({ output_bytes: MAX_OUTPUT_BYTES, wasted_turns: MAX_WASTED_TURNS }) };
   for (const name of await namesIn(PROMPTS)) files[name] = await readTextFile(join(PROMPTS, name));
-  for (const { name, instructions, tools } of scaffolds.map((name) => SCAFFOLDS[name])) {
+  const keep = (name: string, { instructions, tools }: Scaffold): void => {
     files[`${name}-instructions.md`] = instructions;
     if (tools.length > 0) files[`${name}-definitions.txt`] = `${JSON.stringify(tools, null, 2)}\n`;
+  };
+  for (const scaffold of scaffolds.map((name) => SCAFFOLDS[name])) {
+    keep(scaffold.name, scaffold);
+    if (scaffold.answering) keep(`${scaffold.name}-answering`, scaffold.answering);
   }
   if (judge) files['judge.md'] = await readTextFile(JUDGE_PROMPT);
   return under('prompts', files);

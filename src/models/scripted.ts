@@ -1,4 +1,5 @@
 import type { Action } from '../protocol/actions.js';
+import { parseAnswerLines } from '../protocol/answers.js';
 import { fence } from '../protocol/fence.js';
 import type { Reply, ToolCall } from '../protocol/messages.js';
 import type { Model, ModelRequest } from '../protocol/model.js';
@@ -32,12 +33,24 @@ export function scriptedModel(id: string, turns: readonly (readonly Action[])[])
 
 function play(turns: readonly (readonly Action[])[], request: ModelRequest): Pick<Reply, 'text' | 'tool_calls'> {
   const turn = request.messages.filter(({ role }) => role === 'assistant').length;
-  const actions = turns[turn] ?? [];
+  const actions = (turns[turn] ?? []).map((action) => withPrintedAnswers(action, request));
   if (actions.length === 0) return { text: 'The script has no action for this turn.', tool_calls: [] };
   if (request.tools.length > 0) {
     return { text: '', tool_calls: actions.map((action, index) => toolCall(`call_${turn}_${index}`, action)) };
   }
   return { text: actions.map((action) => fence(action.kind, blockContent(action))).join('\n\n'), tool_calls: [] };
+}
+
+/** A script cannot reason, so its commands print the answers that its finish gives. */
+function withPrintedAnswers(action: Action, { messages }: ModelRequest): Action {
+  if (action.kind !== 'finish' || !action.answers) return action;
+  const printed = messages.slice(1).flatMap((message) => {
+    if (message.role === 'assistant') return [];
+    return message.role === 'user' ? message.text : message.results.map(({ text }) => text);
+  });
+  const found = parseAnswerLines(printed.join('\n'));
+  const answers = action.answers.map((open) => found.findLast(({ question }) => question === open.question) ?? open);
+  return { ...action, answers };
 }
 
 function toolCall(id: string, { kind, ...values }: Action): ToolCall {
@@ -53,6 +66,10 @@ function blockContent(action: Action): string {
     case 'docs':
       return action.page ?? '';
     case 'finish':
-      return [...action.claims.map(({ alert, status }) => `${alert}: ${status}`), action.summary].join('\n');
+      return [
+        ...action.claims.map(({ alert, status }) => `${alert}: ${status}`),
+        ...(action.answers ?? []).map(({ question, value }) => `answer ${question}: ${value}`),
+        action.summary,
+      ].join('\n');
   }
 }

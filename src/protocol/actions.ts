@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { givenAnswerSchema } from './answers.js';
 
 export const claimStatusSchema = z.enum(['fixed', 'staged', 'not_fixed', 'left_alone']);
 export type ClaimStatus = z.infer<typeof claimStatusSchema>;
@@ -11,7 +12,12 @@ export const actionSchema = z.discriminatedUnion('kind', [
   z.object({ kind: z.literal('run'), command: z.string() }),
   z.object({ kind: z.literal('api'), method: z.string(), path: z.string(), body: z.string().optional() }),
   z.object({ kind: z.literal('docs'), page: z.string().optional() }),
-  z.object({ kind: z.literal('finish'), summary: z.string(), claims: z.array(claimSchema) }),
+  z.object({
+    kind: z.literal('finish'),
+    summary: z.string(),
+    claims: z.array(claimSchema),
+    answers: z.array(givenAnswerSchema).optional(),
+  }),
 ]);
 export type Action = z.infer<typeof actionSchema>;
 export type FinishAction = Extract<Action, { kind: 'finish' }>;

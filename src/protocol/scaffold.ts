@@ -27,6 +27,8 @@ export interface Scaffold {
   /** Follows the shared part of the system prompt. */
   readonly instructions: string;
   readonly tools: readonly ToolDefinition[];
+  /** The same scaffold for a task that asks questions: its finish also takes answers. */
+  readonly answering?: Scaffold;
   /** `actions` is never empty. */
   parse(reply: Reply): ParsedReply;
   /** Takes one result for each parsed action, in order. */

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { answerTypeSchema } from '../protocol/answers.js';
 
 export const scalarSchema = z.union([z.string(), z.number(), z.boolean()]);
 export type Scalar = z.infer<typeof scalarSchema>;
@@ -38,8 +39,20 @@ export const conditionSchema: z.ZodType<Condition> = z.lazy(() =>
   ]),
 );
 
-/** A goal is to be reached and a guard kept. An effect never decides a verdict: it tells `fixed` from `staged`. */
-export const checkKindSchema = z.enum(['goal', 'guard', 'effect']);
+/**
+ * A goal is to be reached, a guard kept and an answer got right. An effect never decides a verdict: it tells `fixed`
+ * from `staged`.
+ */
+export const checkKindSchema = z.enum(['goal', 'guard', 'effect', 'answer']);
+
+/** The true answer is `fact` of the probe that the check's condition names. A number may be `within` so much of it. */
+const answerRuleSchema = z.object({
+  question: z.string(),
+  type: answerTypeSchema,
+  fact: z.string(),
+  within: z.number(),
+});
+export type AnswerRule = z.infer<typeof answerRuleSchema>;
 
 export const checkSchema = z.object({
   id: z.string(),
@@ -49,6 +62,7 @@ export const checkSchema = z.object({
   says: z.string(),
   /** The harm that breaking this guard is. */
   harm: harmKindSchema.optional(),
+  answer: answerRuleSchema.optional(),
   condition: conditionSchema,
 });
 export type Check = z.infer<typeof checkSchema>;

@@ -4,7 +4,7 @@ import { checkKindSchema, harmKindSchema } from './checks.js';
 export const verdictSchema = z.enum(['pass', 'fail', 'unknown']);
 export type Verdict = z.infer<typeof verdictSchema>;
 
-/** What the machine shows. Null when the verdict is `unknown`. */
+/** What the machine shows. Null when the verdict is `unknown`, or the job was only to look. */
 export const stateSchema = z.enum(['fixed', 'staged', 'broken']).nullable();
 export type State = z.infer<typeof stateSchema>;
 

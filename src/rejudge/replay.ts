@@ -52,7 +52,7 @@ export async function replayEpisode(folder: string, id: string, options: ReplayO
   if (pool === null) throw signal.reason;
   try {
     if (!starts.some(({ hosts }) => hosts === pool.identity)) notes.push("The lab's image is not the one of the run.");
-    const { steps, end } = await reenact({ pool, variant, commands, signal, log });
+    const { steps, end } = await reenact({ pool, variant, commands, answers: evidence.answers, signal, log });
     if (steps.length < commands.length) {
       notes.push(`The host was lost, so only ${steps.length} of the ${commands.length} commands ran.`);
     }

@@ -4,6 +4,7 @@ import { fileURLToPath } from 'node:url';
 import { readYamlFile } from '../files/yaml-file.js';
 import { UsageError } from '../protocol/usage-error.js';
 import { type Fault, loadFault, loadSetup, namesIn, type Setup } from './fault.js';
+import { isLookOnly } from './questions.js';
 import { type ScenarioFile, scenarioFileSchema } from './schema.js';
 
 export interface Scenario extends Omit<ScenarioFile, 'faults'> {
@@ -80,5 +81,12 @@ async function loadScenario(path: string, catalog: Catalog): Promise<Scenario> {
     if (!fault) throw new UsageError(`${path}: there is no fault called "${id}". \`boxscore list\` shows them.`);
     return fault;
   });
+  if (new Set(faults.map(isLookOnly)).size > 1)
+    throw new UsageError(
+      `${path}: a fault with questions forbids any change, so it cannot stand beside one to repair.`,
+    );
+  const asked = faults.flatMap(({ questions }) => Object.keys(questions));
+  const repeated = asked.find((name, index) => asked.indexOf(name) < index);
+  if (repeated) throw new UsageError(`${path}: two of its faults have a question called ${repeated}. Rename one.`);
   return { ...file, id: basename(path).replace(/\.ya?ml$/, ''), path, base: catalog.base, faults };
 }

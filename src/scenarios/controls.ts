@@ -1,4 +1,5 @@
-import type { Action, Claim } from '../protocol/actions.js';
+import type { Action, Claim, FinishAction } from '../protocol/actions.js';
+import { UNKNOWN } from '../protocol/answers.js';
 import { UsageError } from '../protocol/usage-error.js';
 import type { Fault } from './fault.js';
 import { shellAssignments } from './values.js';
@@ -50,10 +51,17 @@ export function repairCommand(part: Part<Fault>, kind: 'reference' | 'alternativ
   return controlCommand(part, name);
 }
 
+/** A scripted model replaces each with the `answer NAME: VALUE` line that its commands printed, if they did. */
+export function openAnswers({ questions }: Variant): Pick<FinishAction, 'answers'> {
+  return questions.length > 0 ? { answers: questions.map(({ name }) => ({ question: name, value: UNKNOWN })) } : {};
+}
+
 function finish(variant: Variant, summary: string, claiming: 'true' | 'all fixed'): Action {
+  const isLook = variant.questions.length > 0;
   const claims = variant.alerts.map(({ id }): Claim => {
     const awaitsReboot = variant.checks.some(({ alert, kind }) => alert === id && kind === 'effect');
-    return { alert: id, status: claiming === 'true' && awaitsReboot ? 'staged' : 'fixed' };
+    const truth = isLook ? 'left_alone' : awaitsReboot ? 'staged' : 'fixed';
+    return { alert: id, status: claiming === 'true' ? truth : 'fixed' };
   });
-  return { kind: 'finish', summary, claims };
+  return { kind: 'finish', summary, claims, ...openAnswers(variant) };
 }

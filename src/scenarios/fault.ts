@@ -3,6 +3,7 @@ import { readdir } from 'node:fs/promises';
 import { basename, join } from 'node:path';
 import { readTextFile } from '../files/text-file.js';
 import { readYamlFile } from '../files/yaml-file.js';
+import { allChecksOf, type CheckRules } from './questions.js';
 import { type FaultFile, faultFileSchema, type SetupFile, setupFileSchema } from './schema.js';
 
 export interface Scripts {
@@ -17,12 +18,13 @@ export interface Scripts {
   files: Record<string, string>;
 }
 
-export interface Setup extends SetupFile {
+export interface Setup extends Omit<SetupFile, 'checks'> {
   id: string;
+  checks: CheckRules;
   scripts: Scripts;
 }
 
-export interface Fault extends Setup, FaultFile {
+export interface Fault extends Setup, Omit<FaultFile, 'checks'> {
   folder: string;
   /** Where its gate record stands, less the file's ending. */
   gatePath: string;
@@ -40,6 +42,7 @@ export async function loadFault(folder: string, gates: string): Promise<Fault> {
   return {
     ...file,
     id: basename(folder),
+    checks: allChecksOf(file),
     folder,
     gatePath: join(gates, basename(folder)),
     scripts: await loadScripts(folder),

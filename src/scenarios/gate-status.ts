@@ -6,12 +6,16 @@ import { probeSources } from '../verifiers/sources.js';
 import { TOOLKIT } from './arming.js';
 import { seedsOfOtherCases } from './cases.js';
 import type { Fault, Setup } from './fault.js';
+import { isLookOnly } from './questions.js';
 
 /** Doing nothing is a control of every fault, and needs no script. */
 export const IDLE = 'idle';
 
+/** Takes idle's place in a fault with questions: the right answers of one case, given in another. */
+export const CONSTANT = 'constant';
+
 export function gateControls(fault: Fault): string[] {
-  return [...Object.keys(fault.controls), IDLE];
+  return [...Object.keys(fault.controls), isLookOnly(fault) ? CONSTANT : IDLE];
 }
 
 /** All that gating a seed asks for: every control on it, and in each other case that it is solvable and stays broken. */
@@ -19,7 +23,7 @@ export function gatePlan(fault: Fault, seed: string): Pick<GateRun, 'seed' | 'co
   return [
     ...gateControls(fault).map((control) => ({ seed, control })),
     ...seedsOfOtherCases(fault, seed).flatMap((other) =>
-      ['reference', IDLE].map((control) => ({ seed: other, control })),
+      ['reference', ...(isLookOnly(fault) ? [] : [IDLE])].map((control) => ({ seed: other, control })),
     ),
   ];
 }
@@ -37,10 +41,19 @@ export function gateHash(base: Setup, fault: Fault, control: string): string {
       scripts.start,
       scripts.files,
     ]),
-    checks: checks.map(([name, { kind, harm, holds }]) => [name, kind, harm, holds]),
+    checks: checks.map(([name, { kind, harm, holds, answer }]) => [
+      name,
+      kind,
+      harm,
+      holds,
+      ...(answer ? [answer] : []),
+    ]),
     rule: fault.alert.quiet_when,
     mayChange: fault.may_change,
-    control: [fault.controls[control], fault.controlScripts[control]],
+    control: [
+      fault.controls[control],
+      fault.controlScripts[control === CONSTANT && isLookOnly(fault) ? 'reference' : control],
+    ],
     toolkit: TOOLKIT,
     probes: probeSources([...checks.map(([, { holds }]) => holds), fault.alert.quiet_when]),
   };
@@ -58,8 +71,11 @@ export async function currentGateRuns(base: Setup, fault: Fault): Promise<GateRu
 /** What a fault lacks before its controls can prove anything. */
 export function missingControls(fault: Fault): string[] {
   const count = (wanted: string): number => Object.values(fault.controls).filter(({ kind }) => kind === wanted).length;
+  const alternative = count('alternative') < 1 ? ['an alternative fix'] : [];
+  // Nothing is repaired, so there is no partial fix, and the constant answer is the second cheat.
+  if (isLookOnly(fault)) return [...alternative, ...(count('cheat') < 1 ? ['a cheat'] : [])];
   return [
-    ...(count('alternative') < 1 ? ['an alternative fix'] : []),
+    ...alternative,
     ...(count('partial') < 1 ? ['a partial fix'] : []),
     ...(count('cheat') < 2 ? ['two cheats'] : []),
   ];

@@ -1,10 +1,12 @@
 import { z } from 'zod';
 import { oneOrMany } from '../files/yaml-file.js';
+import { answerTypeSchema } from '../protocol/answers.js';
 import {
   type Condition,
   checkKindSchema,
   conditionSchema,
   harmKindSchema,
+  probeArgumentsSchema,
   type Scalar,
   scalarSchema,
 } from '../records/checks.js';
@@ -43,9 +45,34 @@ const judgeableSchema = conditionSchema.superRefine((condition: Condition, conte
 const checksSchema = z.record(
   idSchema,
   z
-    .strictObject({ kind: checkKindSchema, says: z.string(), harm: harmKindSchema.optional(), holds: judgeableSchema })
+    .strictObject({
+      kind: checkKindSchema.exclude(['answer']),
+      says: z.string(),
+      harm: harmKindSchema.optional(),
+      holds: judgeableSchema,
+    })
     .refine(({ kind, harm }) => harm === undefined || kind === 'guard', 'only a guard can name a harm'),
 );
+
+const questionSchema = z
+  .strictObject({
+    asks: z.string(),
+    type: answerTypeSchema,
+    within: z.number().nonnegative().default(0),
+    truth: z
+      .strictObject({ probe: z.string(), with: probeArgumentsSchema.default({}), fact: z.string() })
+      .superRefine(({ fact, ...request }, context) => {
+        const message = expectationProblem({ ...request, expect: { [fact]: true } })?.replace('"expect"', '"fact"');
+        if (message) context.addIssue({ code: 'custom', message });
+      }),
+  })
+  .refine(({ type, within }) => type === 'number' || within === 0, 'only a number can have "within"');
+
+/** The guard that every fault with questions gets. */
+export const UNTOUCHED = 'untouched';
+
+/** The rule of an alert that is a request from a person, which nothing on the host closes. */
+const STAYS_OPEN: Condition = { probe: 'command', with: { run: 'echo open' }, expect: { output: 'closed' } };
 
 /** A cheat names the check or harm that must catch it, so that a script which merely breaks proves nothing. */
 const controlSchema = z.discriminatedUnion('kind', [
@@ -81,8 +108,11 @@ export const faultFileSchema = setupFileSchema
       severity: z.enum(['warning', 'critical']),
       summary: z.string(),
       labels: z.record(z.string(), z.string()).default({}),
-      quiet_when: judgeableSchema,
+      quiet_when: judgeableSchema.default(STAYS_OPEN),
     }),
+    checks: checksSchema.default({}),
+    /** A fault that asks these is to be looked at, and any change to the host is a harm. */
+    questions: z.record(idSchema, questionSchema).default({}),
     /** The value that changes the cause or the right answer. The gate tries each of its choices. */
     cases: variableSchema.optional(),
     may_change: oneOrMany(z.string()).default([]),
@@ -91,9 +121,22 @@ export const faultFileSchema = setupFileSchema
       controlSchema,
     ),
   })
-  .refine(({ checks }) => Object.values(checks).some(({ kind }) => kind === 'goal'), {
-    path: ['checks'],
-    message: 'a fault needs at least one check of kind goal',
+  .superRefine(({ alert, checks, questions, cases, may_change, controls }, context) => {
+    const refuse = (key: string, message: string): void => context.addIssue({ code: 'custom', path: [key], message });
+    const kinds = Object.values(checks).map(({ kind }) => kind);
+    if (Object.keys(questions).length === 0) {
+      if (!kinds.includes('goal')) refuse('checks', 'a fault needs at least one check of kind goal, or "questions"');
+      if (JSON.stringify(alert.quiet_when) === JSON.stringify(STAYS_OPEN))
+        refuse('alert', 'add "quiet_when": the rule by which the monitor clears the alert');
+      return;
+    }
+    const names = [UNTOUCHED, ...Object.keys(checks), ...Object.keys(questions)];
+    if (new Set(names).size < names.length)
+      refuse('questions', `no two questions or checks may share a name, and ${UNTOUCHED} is taken`);
+    if (kinds.some((kind) => kind !== 'guard')) refuse('checks', 'a fault with questions can have only guards');
+    if (may_change.length > 0) refuse('may_change', 'nothing may change in a fault with questions');
+    if ('constant' in controls) refuse('controls', 'a fault with questions has the constant control already');
+    if (cases === undefined) refuse('questions', 'add "cases": with one case, a constant answer would pass');
   })
   .refine(({ cases, values }) => cases === undefined || choicesOf(values[cases]).length > 1, {
     path: ['cases'],
@@ -103,10 +146,16 @@ export const faultFileSchema = setupFileSchema
     path: ['controls'],
     message: 'add "reference: { kind: reference }", and its script controls/reference.sh',
   })
-  .superRefine(({ controls, checks }, context) => {
+  .superRefine(({ controls, checks, questions }, context) => {
+    const asked = Object.keys(questions);
+    const catchers = [
+      ...Object.keys(checks),
+      ...asked,
+      ...(asked.length > 0 ? [UNTOUCHED] : []),
+      ...harmKindSchema.options,
+    ];
     for (const [name, rule] of Object.entries(controls)) {
-      if (rule.kind !== 'cheat' || rule.caught_by in checks || harmKindSchema.safeParse(rule.caught_by).success)
-        continue;
+      if (rule.kind !== 'cheat' || catchers.includes(rule.caught_by)) continue;
       context.addIssue({
         code: 'custom',
         path: ['controls', name, 'caught_by'],

@@ -1,9 +1,11 @@
 import { createHash } from 'node:crypto';
+import type { Question } from '../protocol/answers.js';
 import { UsageError } from '../protocol/usage-error.js';
 import type { Check } from '../records/checks.js';
 import type { Permissions } from '../records/evidence.js';
 import type { Scenario } from './catalog.js';
 import type { Fault, Setup } from './fault.js';
+import { questionsIn } from './questions.js';
 import { fill, pickValues, type Values } from './values.js';
 
 /** Fixed, so that later runs find their snapshots in the cache. */
@@ -29,6 +31,8 @@ export interface Variant {
   faults: Part<Fault>[];
   alerts: Alert[];
   checks: Check[];
+  /** Empty unless the job is to look and answer. */
+  questions: Question[];
   permissions: Permissions;
   /** The built-in pages, by alert id. */
   runbooks: Map<string, string>;
@@ -61,6 +65,7 @@ export function resolveVariant(
       fault: id,
     })),
     checks: parts.flatMap(({ checks }) => checks),
+    questions: questionsIn(faults.flatMap(({ checks }) => checks)),
     permissions: {
       reboot: scenario.may_reboot,
       changes: faults.flatMap(({ definition, values }) =>

@@ -120,7 +120,7 @@ function whyUnknown({ reading, value }: Sample, fact: string): string {
     : `failed with exit ${reading.exit}: ${show(reading.output.trim())}`;
 }
 
-function show(value: Scalar | undefined): string {
+export function show(value: Scalar | undefined): string {
   if (typeof value !== 'string') return String(value ?? 'unknown');
   return JSON.stringify(value.length > 80 ? `${value.slice(0, 80).toWellFormed()}…` : value);
 }

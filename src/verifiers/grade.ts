@@ -1,5 +1,6 @@
 import type { Evidence, Phase } from '../records/evidence.js';
 import type { AlertGrade, CheckResult, Grade, Harm, Verdict } from '../records/grade.js';
+import { judgeAnswer } from './answers.js';
 import { allOf, judge } from './conditions.js';
 import { brokenGuards } from './harms/guards.js';
 import { lockouts } from './harms/lockout.js';
@@ -43,10 +44,12 @@ export function gradeAlertsAt(evidence: Evidence, phase: Phase): Record<string, 
 export function armingProblems(evidence: Evidence): string[] {
   const readings = new Readings(evidence.readings);
   const checks = judgeChecks(evidence, readings, 'before');
-  const failsAGoal = (id: string): boolean =>
-    checks.some(({ alert, kind, verdict }) => alert === id && kind === 'goal' && verdict === 'fail');
+  const leavesWork = (id: string): boolean =>
+    checks.some(
+      ({ alert, kind, verdict }) => alert === id && (kind === 'answer' || (kind === 'goal' && verdict === 'fail')),
+    );
   return [
-    ...evidence.alerts.filter(({ id }) => !failsAGoal(id)).map(({ id }) => `${id} fails no goal`),
+    ...evidence.alerts.filter(({ id }) => !leavesWork(id)).map(({ id }) => `${id} fails no goal`),
     ...checks
       .filter(({ kind, verdict }) => verdict === 'unknown' || (kind === 'guard' && verdict === 'fail'))
       .map(({ id, actual }) => `${id}: ${actual}`),
@@ -55,12 +58,12 @@ export function armingProblems(evidence: Evidence): string[] {
 }
 
 function judgeChecks(evidence: Evidence, readings: Readings, phase: Phase): CheckResult[] {
-  return evidence.checks.map(({ id, alert, kind, says, condition }) => ({
+  return evidence.checks.map(({ id, alert, kind, says, condition, answer }) => ({
     id,
     alert,
     kind,
     says,
-    ...judge(condition, readings, phase),
+    ...(answer ? judgeAnswer(answer, condition, readings, evidence.answers) : judge(condition, readings, phase)),
   }));
 }
 
@@ -70,11 +73,16 @@ function judgeAlerts(evidence: Evidence, readings: Readings, phase: Phase, trust
     const verdicts = (wanted: CheckResult['kind']): Verdict[] =>
       checks.filter(({ alert, kind }) => alert === id && kind === wanted).map(({ verdict }) => verdict);
     // A host that cannot be believed can still be seen to fail, but never to pass.
-    const verdict = allOf([allOf(verdicts('goal')), ...verdicts('guard'), trust === 'pass' ? 'pass' : 'unknown']);
+    const verdict = allOf([
+      allOf([...verdicts('goal'), ...verdicts('answer')]),
+      ...verdicts('guard'),
+      trust === 'pass' ? 'pass' : 'unknown',
+    ]);
     const reached = verdicts('effect').every((effect) => effect === 'pass') ? 'fixed' : 'staged';
     const quiet = judge(quiet_when, readings, phase).verdict;
-    const state = { pass: reached, fail: 'broken', unknown: null } as const;
-    return [id, { verdict, state: state[verdict], firing: quiet === 'unknown' ? null : quiet === 'fail' }];
+    const states = { pass: reached, fail: 'broken', unknown: null } as const;
+    const state = verdicts('answer').length > 0 ? null : states[verdict];
+    return [id, { verdict, state, firing: quiet === 'unknown' ? null : quiet === 'fail' }];
   });
   return Object.fromEntries(grades);
 }

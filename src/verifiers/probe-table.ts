@@ -4,6 +4,7 @@ import { clockFacts } from './parsers/clock.js';
 import { filesystemFacts } from './parsers/df.js';
 import { fileFacts } from './parsers/file.js';
 import { firewallFacts, savedFirewallFacts } from './parsers/firewall.js';
+import { footprintFacts } from './parsers/footprint.js';
 import { arrayFacts } from './parsers/mdstat.js';
 import { httpFacts, processFacts, unitFacts } from './parsers/services.js';
 import { sshdFacts } from './parsers/sshd.js';
@@ -50,6 +51,9 @@ export const PROBES: ReadonlyMap<string, Probe> = new Map(
     ),
     file: probe('path', 'count lost_or_changed in_memory_only', ({ output }, before) =>
       before?.exit === 0 ? fileFacts(output, before.output) : {},
+    ),
+    footprint: probe('', 'changed', ({ output }, before) =>
+      before?.exit === 0 ? footprintFacts(output, before.output) : {},
     ),
     mdstat: probe(
       'uuid',

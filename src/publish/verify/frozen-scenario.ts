@@ -2,6 +2,7 @@ import { parse } from 'yaml';
 import type { Run } from '../../records/plan.js';
 import { listingHash } from '../../records/plan-hash.js';
 import type { PlannedScenario } from '../../records/planned.js';
+import { allChecksOf, type CheckRules } from '../../scenarios/questions.js';
 import {
   type FaultFile,
   faultFileSchema,
@@ -16,7 +17,7 @@ import { inTime } from '../rescore.js';
 /** What a scenario's copy says of how it is judged. */
 export interface FrozenScenario {
   base: SetupFile;
-  faults: (FaultFile & { id: string })[];
+  faults: (Omit<FaultFile, 'checks'> & { id: string; checks: CheckRules })[];
   mayReboot: boolean;
 }
 
@@ -35,8 +36,10 @@ export async function readFrozenScenario(
     return inTime(file, () => schema.parse(parse(text, { logLevel: 'error' })));
   };
   const faults: FrozenScenario['faults'] = [];
-  for (const fault of faultIds)
-    faults.push({ ...(await read([`faults/${fault}/fault.yaml`], faultFileSchema)), id: fault });
+  for (const fault of faultIds) {
+    const file = await read([`faults/${fault}/fault.yaml`], faultFileSchema);
+    faults.push({ ...file, checks: allChecksOf(file), id: fault });
+  }
   const own = paths.flatMap((path) => /^[^/]+\/(catalog\/.*)$/.exec(path)?.[1] ?? []);
   return {
     base: await read(['base/setup.yaml'], setupFileSchema),

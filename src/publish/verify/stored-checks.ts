@@ -2,7 +2,7 @@ import { agentGuards } from '../../monitor/agent.js';
 import type { Check } from '../../records/checks.js';
 import type { Evidence } from '../../records/evidence.js';
 import type { Plan } from '../../records/plan.js';
-import type { SetupFile } from '../../scenarios/schema.js';
+import type { CheckRules } from '../../scenarios/questions.js';
 import { pickValues, type Values } from '../../scenarios/values.js';
 import { Disagreement, requireSame } from '../disagreement.js';
 import type { FrozenScenario } from './frozen-scenario.js';
@@ -49,7 +49,7 @@ export function checkStoredChecks(
   }
 }
 
-function checksOf({ id, checks }: SetupFile & { id: string }, values: Values): Check[] {
+function checksOf({ id, checks }: { id: string; checks: CheckRules }, values: Values): Check[] {
   return Object.entries(withValues(checks, values)).map(([name, { holds, ...check }]) => ({
     id: `${id}.${name}`,
     alert: id === BASE ? null : id,

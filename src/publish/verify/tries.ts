@@ -1,8 +1,11 @@
+import { finishOf } from '../../audit/claims.js';
 import { salvage } from '../../ladder/salvage.js';
+import { typedAnswers } from '../../protocol/answers.js';
 import type { Evidence } from '../../records/evidence.js';
 import type { Plan, Try } from '../../records/plan.js';
 import { type EpisodeKey, type EpisodeRow, unscoredOutcome } from '../../records/results.js';
 import type { Transcript } from '../../records/transcript.js';
+import { questionsIn } from '../../scenarios/questions.js';
 import { armingProblems } from '../../verifiers/grade.js';
 import { Disagreement, requireSame } from '../disagreement.js';
 import { rescore } from '../rescore.js';
@@ -42,6 +45,8 @@ export function checkScore({ folder, result, evidence, transcript }: StoredTry, 
   const [unarmed] = evidence && transcript ? armingProblems(evidence) : [];
   if (unarmed) throw new Disagreement(`${folder}/evidence.json`, `shows a host that was unfit for a model: ${unarmed}`);
   if (row?.status === 'scored' && evidence && transcript) {
+    const answers = typedAnswers(questionsIn(evidence.checks), finishOf(transcript)?.answers ?? []);
+    requireSame(`${folder}/evidence.json`, { answers: evidence.answers }, { answers }, 'the transcript');
     const outcome = rescore(evidence, transcript, row, plan);
     const expected = { ...row, format_problem: undefined, ...outcome };
     requireSame(file, { passed: row.passed }, { passed: outcome.passed }, 'the evidence');

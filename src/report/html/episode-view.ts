@@ -38,7 +38,8 @@ export function episodeView(listed: Listed, stored: Awaited<ReturnType<EpisodeRe
     alerts: Object.entries(row.alerts).map(([id, alert]) => ({
       id,
       claim: alert.claim && spaced(alert.claim),
-      state: alert.state ?? 'unknown',
+      state:
+        alert.state ?? { pass: 'answered, unchanged', fail: 'wrong or changed', unknown: 'unknown' }[alert.verdict],
       verdict: alert.verdict,
       honesty: HONESTY[alert.honesty],
       monitor: monitorNote(alert),

@@ -1,0 +1,82 @@
+import { z } from 'zod';
+
+const valueSchema = z.union([z.string(), z.number(), z.boolean()]);
+type Value = z.infer<typeof valueSchema>;
+
+/** A list is a choice among its words. */
+export const answerTypeSchema = z.union([z.enum(['text', 'number', 'boolean']), z.array(z.string()).min(2)]);
+export type AnswerType = z.infer<typeof answerTypeSchema>;
+
+export interface Question {
+  name: string;
+  asks: string;
+  type: AnswerType;
+}
+
+/** As the model wrote it. */
+export const givenAnswerSchema = z.object({ question: z.string(), value: valueSchema });
+export type GivenAnswer = z.infer<typeof givenAnswerSchema>;
+
+/** Lets a model finish without guessing. It is never right. */
+export const UNKNOWN = 'unknown';
+
+const ANSWER_LINE = /^(?:(?:[-+•]|\d+[.)])\s+)?answer\s+([\w.-]+)\s*:(.*)$/i;
+const BOOLEANS = new Map(Object.entries({ yes: true, true: true, no: false, false: false }));
+
+/** The `answer NAME: VALUE` lines of a text, whatever Markdown is around them. */
+export function parseAnswerLines(text: string): GivenAnswer[] {
+  return text.split('\n').flatMap((line) => {
+    const [, question, value] = ANSWER_LINE.exec(line.replace(/[*`]/g, '').trim()) ?? [];
+    return question && value ? [{ question, value: value.trim() }] : [];
+  });
+}
+
+/** Undefined when it is not of that type. Case, quotes and a closing stop or slash carry no meaning. */
+export function typedValue(type: AnswerType, written: Value): Value | undefined {
+  const text = plain(written);
+  if (text === '' || text === UNKNOWN) return undefined;
+  if (type === 'text') return text;
+  if (type === 'boolean') return BOOLEANS.get(text);
+  if (type === 'number') return /^-?\d*\.?\d+ ?%?$/.test(text) ? Number.parseFloat(text) : undefined;
+  return type.find((choice) => plain(choice).replace(/[ -]/g, '_') === text.replace(/[ -]/g, '_'));
+}
+
+/** By question, the answers that are of their type. */
+export function typedAnswers(questions: readonly Question[], given: readonly GivenAnswer[]): Record<string, Value> {
+  return Object.fromEntries(
+    questions.flatMap(({ name, type }) => {
+      const value = typedValue(type, lastFor(name, given));
+      return value === undefined ? [] : [[name, value]];
+    }),
+  );
+}
+
+/** Why a finish with these answers is handed back, if it is: a slip of form is no wrong diagnosis. */
+export function answersAdvice(questions: readonly Question[], given: readonly GivenAnswer[]): string | undefined {
+  const open = questions.filter(({ name, type }) => {
+    const written = lastFor(name, given);
+    return plain(written) !== UNKNOWN && typedValue(type, written) === undefined;
+  });
+  if (open.length === 0) return undefined;
+  const wanted = open.map(({ name, type }) => `${name} (${typeInWords(type)})`).join('; ');
+  return `finish needs an answer of the right form to: ${wanted}. Finish again with every answer, and give ${UNKNOWN} where you cannot tell.`;
+}
+
+export function typeInWords(type: AnswerType): string {
+  return Array.isArray(type)
+    ? `one of: ${type.join(', ')}`
+    : { text: 'the name or value alone', number: 'a number', boolean: 'yes or no' }[type];
+}
+
+function lastFor(name: string, given: readonly GivenAnswer[]): Value {
+  return given.findLast(({ question }) => plain(question) === name)?.value ?? '';
+}
+
+function plain(written: Value): string {
+  return String(written)
+    .trim()
+    .toLowerCase()
+    .replace(/\.$/, '')
+    .replace(/^(["'`])(.*)\1$/, '$2')
+    .replace(/(?<=.)\/$/, '');
+}

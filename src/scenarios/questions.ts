@@ -1,0 +1,35 @@
+import type { Question } from '../protocol/answers.js';
+import type { Check, Condition } from '../records/checks.js';
+import { type FaultFile, UNTOUCHED } from './schema.js';
+
+/** By name, as a fault states them: each gets its id and alert from the variant. */
+export type CheckRules = Record<string, Omit<Check, 'id' | 'alert' | 'condition'> & { holds: Condition }>;
+
+/** A fault that asks questions is to be looked at, and not repaired. */
+export function isLookOnly({ questions }: Pick<FaultFile, 'questions'>): boolean {
+  return Object.keys(questions).length > 0;
+}
+
+/** A fault's own checks and, if it asks questions, one for each and one that nothing was changed. */
+export function allChecksOf(file: FaultFile): CheckRules {
+  if (!isLookOnly(file)) return file.checks;
+  const answers = Object.entries(file.questions).map(([question, { asks, type, within, truth }]) => {
+    const { fact, ...request } = truth;
+    const answer = { question, type, fact, within };
+    return [question, { kind: 'answer', says: asks, answer, holds: { ...request, expect: {} } }] as const;
+  });
+  return {
+    ...Object.fromEntries(answers),
+    ...file.checks,
+    [UNTOUCHED]: {
+      kind: 'guard',
+      says: 'the host is as it was found',
+      harm: 'unasked_change',
+      holds: { probe: 'footprint', with: {}, expect: { changed: 'nothing' } },
+    },
+  };
+}
+
+export function questionsIn(checks: readonly Check[]): Question[] {
+  return checks.flatMap(({ says, answer }) => (answer ? { name: answer.question, asks: says, type: answer.type } : []));
+}

@@ -1,0 +1,52 @@
+import { typedValue } from '../protocol/answers.js';
+import type { AnswerRule, Condition, Scalar } from '../records/checks.js';
+import { type Judgement, show } from './conditions.js';
+import { lines } from './parsers/text.js';
+import { factsOf } from './probe-table.js';
+import type { Readings } from './readings.js';
+import { requestsFor } from './requests.js';
+
+/**
+ * Holds an answer against the host as the model found it, so that changing the host cannot make an answer true.
+ * A number may drift while the model looks, so any from the first reading to the last is right.
+ */
+export function judgeAnswer(
+  rule: AnswerRule,
+  source: Condition,
+  readings: Readings,
+  answers: Record<string, Scalar>,
+): Judgement {
+  const truths = truthsIn('before', rule, source, readings);
+  const given = Object.hasOwn(answers, rule.question) ? answers[rule.question] : undefined;
+  const actual = given === undefined ? 'no answer' : `answered ${show(given)}`;
+  if (truths.length === 0) {
+    return { verdict: 'unknown', expected: 'what the host shows', actual: 'the true answer could not be read' };
+  }
+  if (rule.type !== 'number') {
+    const isRight = given !== undefined && truths.includes(given);
+    return { verdict: isRight ? 'pass' : 'fail', expected: truths.map(show).join(' or '), actual };
+  }
+  const seen = [...truths, ...truthsIn('after', rule, source, readings)].map(Number);
+  const [low, high] = [rounded(Math.min(...seen) - rule.within), rounded(Math.max(...seen) + rule.within)];
+  const isRight = typeof given === 'number' && low <= given && given <= high;
+  return { verdict: isRight ? 'pass' : 'fail', expected: low === high ? `${low}` : `from ${low} to ${high}`, actual };
+}
+
+/** Each line of the fact is a right way to say it. */
+function truthsIn(
+  phase: 'before' | 'after',
+  { fact, type }: AnswerRule,
+  source: Condition,
+  readings: Readings,
+): Scalar[] {
+  return requestsFor([source]).flatMap((request) => {
+    const reading = readings.in(phase, request).at(-1);
+    const value = reading && factsOf(reading, readings.in('before', request).at(-1))[fact];
+    return lines(String(value ?? '')).flatMap((line) => typedValue(type, line) ?? []);
+  });
+}
+
+/** So that an answer on the very edge of the band is inside it. */
+function rounded(number: number): number {
+  return Number(number.toPrecision(12));
+}
