@@ -6,6 +6,7 @@ import { acceleratorOption, packOption, repeatable, wholeNumber } from './flags.
 interface GateFlags {
   pack?: string[];
   seed?: string[];
+  sample?: number;
   stale?: boolean;
   record: boolean;
   concurrency?: number;
@@ -19,6 +20,7 @@ export function addGate(program: Command): void {
     .argument('[ids...]', 'faults, scenarios or tiers (default: all)')
     .addOption(packOption())
     .option('--seed <text>', 'the variant to gate (repeatable; default: boxscore)', repeatable)
+    .option('--sample <count>', 'add that many of the faults not named, others each day', wholeNumber)
     .option('--stale', 'run only the controls that have no current record of holding')
     .option('--no-record', 'leave the gate records as they are')
     .option('--concurrency <count>', 'episodes at once (default: by cores and memory)', wholeNumber)
@@ -27,8 +29,8 @@ export function addGate(program: Command): void {
       const { runGates } = await import('../gate/run-gates.js');
       const { gateReport } = await import('../report/gate-report.js');
       const { log, print } = await import('./output.js');
-      const { pack: packs, seed: seeds, stale: staleOnly, record, concurrency, accel: accelerator } = flags;
-      const results = await runGates(ids, { packs, seeds, staleOnly, record, concurrency, accelerator, log });
+      const { pack: packs, seed: seeds, sample, stale: staleOnly, record, concurrency, accel: accelerator } = flags;
+      const results = await runGates(ids, { packs, seeds, sample, staleOnly, record, concurrency, accelerator, log });
       print(gateReport(results));
       process.exitCode = results.some(({ problems }) => problems.length > 0) ? EXIT.unmet : EXIT.done;
     });

@@ -9,13 +9,14 @@ import type { Budget } from '../protocol/model.js';
 import type { Evidence } from '../records/evidence.js';
 import type { Verdict } from '../records/grade.js';
 import type { Transcript } from '../records/transcript.js';
-import { loadCatalog } from '../scenarios/catalog.js';
+import { type Catalog, loadCatalog, selectScenarios } from '../scenarios/catalog.js';
 import { gateHash } from '../scenarios/gate-status.js';
 import { DEFAULT_SEED } from '../scenarios/variant.js';
 import { allOf } from '../verifiers/conditions.js';
 import { bandProblems } from './bands.js';
 import { constantOutcome, type Outcome } from './constant.js';
 import { readGateEvidence, recordGateRun, runName } from './record.js';
+import { sampleOfDay } from './sample.js';
 import { planTrials, type Trial, turnsOf } from './trials.js';
 
 export interface GateOptions {
@@ -23,6 +24,8 @@ export interface GateOptions {
   seeds?: readonly string[];
   /** Runs only the controls that have no current record of holding. */
   staleOnly?: boolean;
+  /** Adds that many of the faults that were not named, others each day. */
+  sample?: number;
   /** False leaves the gate records as they are. */
   record?: boolean;
   concurrency?: number;
@@ -49,7 +52,7 @@ const LIMITS = { ...DEFAULT_LIMITS, command_seconds: 600 };
 export async function runGates(names: readonly string[], options: GateOptions = {}): Promise<GateResult[]> {
   const { packs, seeds = [DEFAULT_SEED], staleOnly = false, record = true, signal, log } = options;
   const catalog = await loadCatalog(packs);
-  const trials = await planTrials(catalog, names, seeds, staleOnly);
+  const trials = await planTrials(catalog, [...names, ...sampled(catalog, names, options.sample)], seeds, staleOnly);
   if (trials.length === 0) return [];
   const pool = await openLab({ capacity: options.concurrency, accelerator: options.accelerator, log });
   const oneWriter = pLimit(1);
@@ -85,6 +88,12 @@ export async function runGates(names: readonly string[], options: GateOptions = 
   } finally {
     await pool.close();
   }
+}
+
+function sampled(catalog: Catalog, names: readonly string[], count: number = 0): string[] {
+  const named = selectScenarios(catalog, names).flatMap(({ faults }) => faults.map(({ id }) => id));
+  const others = [...catalog.faults.keys()].filter((id) => !named.includes(id));
+  return sampleOfDay(others, count, Date.now());
 }
 
 async function runTrial(trial: Trial, pool: HostPool, signal: AbortSignal | undefined): Promise<Outcome> {

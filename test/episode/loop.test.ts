@@ -1,4 +1,5 @@
 import { describe, expect, onTestFinished, test } from 'vitest';
+import { finishOf } from '../../src/audit/claims.js';
 import { Desk } from '../../src/episode/desk.js';
 import { DEFAULT_LIMITS } from '../../src/episode/limits.js';
 import { converse } from '../../src/episode/loop.js';
@@ -7,6 +8,7 @@ import { textScaffold } from '../../src/harness-text/scaffold.js';
 import { toolsScaffold } from '../../src/harness-tools/scaffold.js';
 import { connectModel } from '../../src/models/connect.js';
 import { resolveModelSpec } from '../../src/models/spec.js';
+import { typedAnswers } from '../../src/protocol/answers.js';
 import { type StandInStep, startStandIn } from '../support/stand-in/server.js';
 
 const OPEN_BUDGET = { reserve: async () => ({ settle: async () => {} }) };
@@ -24,14 +26,15 @@ describe.each([textScaffold, toolsScaffold])('the loop, with $name', (scaffold) 
         };
   const plan = { text: 'First I will look at the disk.' };
 
-  async function play(steps: StandInStep[], { limits = {}, budget = OPEN_BUDGET, entry = {} } = {}) {
+  async function play(steps: StandInStep[], { limits = {}, budget = OPEN_BUDGET, entry = {}, questions = [] } = {}) {
     let calls = 0;
     const server = await startStandIn('chat', () => steps[Math.min(calls++, steps.length - 1)]);
     onTestFinished(() => server.close());
     const transcript = { system: 'System.', task: 'Task.', turns: [] };
     const ending = await converse({
       model: await connectModel(resolveModelSpec({ ...server.entry, ...entry }), server.env),
-      scaffold,
+      scaffold: questions.length > 0 ? scaffold.answering : scaffold,
+      questions,
       desk: new Desk(undefined, undefined, new Map([['page', 'The page.']])),
       limits: { ...DEFAULT_LIMITS, ...limits },
       budget,
@@ -52,6 +55,28 @@ describe.each([textScaffold, toolsScaffold])('the loop, with $name', (scaffold) 
     const { ending, transcript } = await play([step]);
     expect(ending).toMatchObject({ stop, reason: expect.stringContaining(reason) });
     expect(transcript.turns.map(({ steps }) => steps)).toEqual([[], [], []]);
+  });
+
+  test('hands back a finish until it has an answer of the right type', async () => {
+    const answer = (value): StandInStep =>
+      scaffold.name === 'text'
+        ? { text: `\`\`\`finish\nanswer port: ${value}\nDone.\n\`\`\`` }
+        : {
+            calls: [
+              { name: 'finish', arguments: { summary: 'Done.', claims: [], answers: [{ question: 'port', value }] } },
+            ],
+          };
+    const questions = [{ name: 'port', asks: 'Which port?', type: 'number' }];
+    const { ending, transcript } = await play([say('finish'), answer('http'), answer(80)], { questions });
+    const handedBack = { kind: 'skipped', reason: expect.stringContaining('port (a number)') };
+    expect(transcript.turns.map(({ steps }) => steps[0].outcome)).toEqual([
+      handedBack,
+      handedBack,
+      { kind: 'finished' },
+    ]);
+    expect(ending.stop).toBe('finished');
+    expect(finishOf(transcript).summary).toBe('Done.');
+    expect(typedAnswers(questions, finishOf(transcript).answers)).toEqual({ port: 80 });
   });
 
   test('forgives bad replies that are not in a row', async () => {

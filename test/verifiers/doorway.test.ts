@@ -3,7 +3,11 @@ import { expect, test, vi } from 'vitest';
 import { Doorway } from '../../src/verifiers/doorway.js';
 
 const clock = vi.hoisted(() => ({ ms: 0 }));
-vi.mock('node:timers/promises', () => ({ setTimeout: async (ms) => void (clock.ms += ms) }));
+vi.mock('node:timers/promises', () => ({
+  setTimeout: async (ms) => {
+    clock.ms += ms;
+  },
+}));
 vi.spyOn(performance, 'now').mockImplementation(() => clock.ms);
 
 /**

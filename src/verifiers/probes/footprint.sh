@@ -6,7 +6,7 @@ shopt -s nullglob
 # keep the output small. Left out is what reading a repository, running a script or renewing a lease rewrites.
 find /etc /opt /srv /usr/local /var/spool/cron /var/lib/dpkg/status -regextype posix-extended \
   \( -regex '.*\.git/(objects|logs|worktrees|index|[A-Z]+_HEAD)|.*/__pycache__|/opt/.*/logs?|/etc/resolv\.conf' \) -prune \
-  -o ! -type d -printf '%C@ %p\n' -o -printf '0.%m%U%G %p/\n' 2>/dev/null |
+  -o ! -type d -printf '%C@ %p\n' -o -printf '%U%G%m %p/\n' 2>/dev/null |
   awk '{
     path = substr($0, length($1) + 2)
     depth = split(path, part, "/")
