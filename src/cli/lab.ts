@@ -1,8 +1,14 @@
 import { once } from 'node:events';
 import type { Command } from 'commander';
 import type { RunOptions } from '../ladder/run-ladder.js';
-import { acceleratorOption } from './flags.js';
+import { acceleratorOption, packOption } from './flags.js';
 import { stopSignal } from './stop.js';
+
+interface UpFlags {
+  hostsOut: string;
+  pack?: string[];
+  accel?: RunOptions['accelerator'];
+}
 
 export function addLab(program: Command): void {
   const lab = program.command('lab').description('manage the built-in VMs');
@@ -11,6 +17,7 @@ export function addLab(program: Command): void {
     .command('up')
     .description('hold a lab VM open as an enrolled SSH host, until interrupted')
     .requiredOption('--hosts-out <file>', 'the hosts file to write once it is ready')
+    .addOption(packOption())
     .addOption(acceleratorOption())
     .action(up);
   lab.command('clean').description('empty the cache of images and snapshots').action(clean);
@@ -23,17 +30,17 @@ async function build({ accel }: { accel?: RunOptions['accelerator'] }): Promise<
   print([{ kind: 'paragraph', text: 'The lab is ready.' }]);
 }
 
-async function up({ hostsOut, accel }: { hostsOut: string; accel?: RunOptions['accelerator'] }): Promise<void> {
+async function up({ hostsOut, pack: packs = [], accel }: UpFlags): Promise<void> {
   const { join } = await import('shlex');
   const { labUp } = await import('../ladder/manage-hosts.js');
   const { log, print } = await import('./output.js');
   const signal = stopSignal();
   const stopped = once(signal, 'abort').then(() => undefined);
   // The first start builds the image, which a stop does not wait for.
-  const held = await Promise.race([labUp(hostsOut, { log, accelerator: accel, signal }), stopped]);
+  const held = await Promise.race([labUp(hostsOut, { packs, log, accelerator: accel, signal }), stopped]);
   if (!held) return;
   const details = [
-    `Run on it: ${join(['boxscore', 'run', '--hosts', hostsOut])}`,
+    `Run on it: ${join(['boxscore', 'run', '--hosts', hostsOut, ...packs.flatMap((pack) => ['--pack', pack])])}`,
     `Log in: ${join(held.ssh)}`,
     ...Object.entries(held.forwards).map(([guest, local]) => `Its port ${guest} is at 127.0.0.1:${local}`),
   ];

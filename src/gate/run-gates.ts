@@ -11,6 +11,7 @@ import type { Verdict } from '../records/grade.js';
 import type { Transcript } from '../records/transcript.js';
 import { type Catalog, loadCatalog, selectScenarios } from '../scenarios/catalog.js';
 import { gateHash } from '../scenarios/gate-status.js';
+import { packagesOf } from '../scenarios/terms.js';
 import { DEFAULT_SEED } from '../scenarios/variant.js';
 import { allOf } from '../verifiers/conditions.js';
 import { bandProblems } from './bands.js';
@@ -54,7 +55,8 @@ export async function runGates(names: readonly string[], options: GateOptions = 
   const catalog = await loadCatalog(packs);
   const trials = await planTrials(catalog, [...names, ...sampled(catalog, names, options.sample)], seeds, staleOnly);
   if (trials.length === 0) return [];
-  const pool = await openLab({ capacity: options.concurrency, accelerator: options.accelerator, log });
+  const packages = trials.map(({ variant }) => packagesOf(variant.scenario));
+  const pool = await openLab({ capacity: options.concurrency, accelerator: options.accelerator, packages, log });
   const oneWriter = pLimit(1);
   let done = 0;
   const references = new Map<string, Evidence | undefined>();

@@ -112,8 +112,10 @@ export interface Candidate extends Pick<Host, 'name' | 'disks' | 'controllerAddr
   portProblem(port: number): Promise<string | undefined>;
 }
 
-/** What a host that outlives its lease must know. A lab VM is thrown away, and needs none of it. */
+/** What a lease asks of its host. A lab VM is thrown away, and needs only the packages. */
 export interface Terms {
+  /** Debian packages that must be installed before `prepare` runs. */
+  readonly packages: readonly string[];
   /** Why `prepare` must not run there. It changes nothing. */
   objections(host: Candidate): Promise<string[]>;
   /** The scripts that take `prepare` back, in order. */

@@ -66,9 +66,9 @@ async function admit(entry: SshEntry, log: (text: string) => void, signal: Abort
 function labMembers(lab: HostPool): Member[] {
   return Array.from({ length: lab.capacity }, (_, index) => ({
     name: 'lab',
-    offer: async (key, prepare, signal) => ({
+    offer: async (key, prepare, signal, terms) => ({
       kind: 'leased',
-      lease: await lab.lease(key, prepare, signal),
+      lease: await lab.lease(key, prepare, signal, terms),
       tidy: async () => {},
     }),
     close: async () => (index === 0 ? lab.close() : undefined),

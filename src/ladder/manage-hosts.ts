@@ -49,8 +49,11 @@ export async function releaseHost(path: string, name: string): Promise<string[]>
   return release(await readInventory(path), name);
 }
 
-export async function labUp(hostsOut: string, options: BuildOptions & { signal?: AbortSignal } = {}): Promise<HeldLab> {
-  return holdLabOpen(hostsOut, await neededPackages({}), options, options.signal);
+export async function labUp(
+  hostsOut: string,
+  options: BuildOptions & WithPacks & { signal?: AbortSignal } = {},
+): Promise<HeldLab> {
+  return holdLabOpen(hostsOut, await neededPackages(options), options, options.signal);
 }
 
 async function neededPackages({ packs }: WithPacks): Promise<string[]> {

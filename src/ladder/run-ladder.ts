@@ -13,6 +13,7 @@ import type { Start } from '../records/plan.js';
 import { type EpisodeKey, isPending } from '../records/results.js';
 import { amendmentText } from '../report/amendment-words.js';
 import { episodeLabel } from '../report/failures.js';
+import { packagesOf } from '../scenarios/terms.js';
 import { checkModels } from './check-models.js';
 import type { RunEvent } from './events.js';
 import type { Ladder } from './ladder-file.js';
@@ -93,7 +94,8 @@ async function carryOut(
   await unloadLocalModel(ladder);
 
   const vet = (host: LabelledHost): Promise<void> => requireWatchedHost(ladder.monitor, host);
-  const hosts = { capacity: options.concurrency, accelerator: options.accelerator, log, vet };
+  const packages = ladder.scenarios.map(packagesOf);
+  const hosts = { capacity: options.concurrency, accelerator: options.accelerator, packages, log, vet };
   const pool = pending.length === 0 ? null : await openHosts(inventory, hosts, signal);
   if (pool === null) return begin(ladder, folder, null, log);
   // Ending the hosts at once frees an episode that is waiting on one. A failure to do so is thrown again below.

@@ -11,6 +11,7 @@ import { supersededEpisodes } from '../records/plan-history.js';
 import type { Replay } from '../records/replay.js';
 import { loadCatalog } from '../scenarios/catalog.js';
 import { goneFaults, storedVariant } from '../scenarios/stored-variant.js';
+import { packagesOf } from '../scenarios/terms.js';
 import { resolveVariant, type Variant } from '../scenarios/variant.js';
 import { gradeEvidence } from '../verifiers/grade.js';
 import { attribute } from './attribute.js';
@@ -48,10 +49,14 @@ export async function replayEpisode(folder: string, id: string, options: ReplayO
   for (const note of notes) log?.(note);
   const commands = recordedCommands(transcript, plan.limits);
 
-  const pool = await openLabUnlessStopped({ capacity: 1, accelerator, log }, signal);
+  const packages = [packagesOf(variant.scenario)];
+  const pool = await openLabUnlessStopped({ capacity: 1, accelerator, packages, log }, signal);
   if (pool === null) throw signal.reason;
   try {
-    if (!starts.some(({ hosts }) => hosts === pool.identity)) notes.push("The lab's image is not the one of the run.");
+    // What follows a + covers the added packages of the whole run, and not of this scenario alone.
+    const imageOf = (identity: string): string | undefined => identity.split('+')[0];
+    if (!starts.some(({ hosts }) => imageOf(hosts) === imageOf(pool.identity)))
+      notes.push("The lab's image is not the one of the run.");
     const { steps, end } = await reenact({ pool, variant, commands, answers: evidence.answers, signal, log });
     if (steps.length < commands.length) {
       notes.push(`The host was lost, so only ${steps.length} of the ${commands.length} commands ran.`);

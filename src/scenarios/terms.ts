@@ -2,15 +2,21 @@ import { readFileSync } from 'node:fs';
 import type { Candidate, Terms } from '../hosts/host.js';
 import { lines } from '../verifiers/parsers/text.js';
 import { partsOf, undoScripts } from './arming.js';
+import type { Scenario } from './catalog.js';
 import { fill, shellAssignments } from './values.js';
 import type { Part, Variant } from './variant.js';
 
 const FITTING_KIT = readFileSync(new URL('./fitting-kit.sh', import.meta.url), 'utf8');
 const FITS_SECONDS = 180;
 
-/** What a variant asks of a host that outlives it. */
+export function packagesOf({ base, faults }: Scenario): string[] {
+  return [base, ...faults].flatMap(({ needs }) => needs.packages);
+}
+
+/** What a variant asks of its host. */
 export function termsOf(variant: Variant): Terms {
   return {
+    packages: packagesOf(variant.scenario),
     async objections(host) {
       const parts = partsOf(variant);
       const disks = parts.reduce((sum, { definition }) => sum + definition.needs.disks, 0);

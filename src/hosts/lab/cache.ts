@@ -15,9 +15,9 @@ export interface Entry {
   id: string;
 }
 
-type Kind = 'image' | 'accelerator' | 'base' | 'prepared';
+type Kind = 'image' | 'accelerator' | 'base' | 'packages' | 'prepared';
 
-const OUR_FILES = /^(image|accelerator|base|prepared|user)-[0-9a-f]{16}(\.partial-[0-9a-f]{16}|\.lock)?$/;
+const OUR_FILES = /^(image|accelerator|base|packages|prepared|user)-[0-9a-f]{16}(\.partial-[0-9a-f]{16}|\.lock)?$/;
 const STALE_SECONDS = 20;
 const PREPARED_KEPT = 40;
 // Losing a lock, as a suspended laptop does, can waste work but cannot damage an entry.

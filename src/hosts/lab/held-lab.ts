@@ -8,6 +8,7 @@ import { enrolmentKey, packagesToInstall, prepareHost } from '../remote/enroll.j
 import { type BuildOptions, enterLab } from './build.js';
 import { Cache } from './cache.js';
 import { FrontDoor } from './front-door.js';
+import { fetchPackages } from './packages/added-packages.js';
 
 export interface HeldLab {
   /** The way in that does not depend on the guest's network. */
@@ -47,8 +48,9 @@ export async function holdLabOpen(
     for (const each of closers.splice(0)) await each();
   };
   try {
+    const ground = await lab.equipped(base, await fetchPackages(lab.image, packages, options.log), signal, options.log);
     const { machine, host } = await lab.restore(
-      await lab.prepared(base, enrolmentKey(packages), enrol, signal),
+      await lab.prepared(ground, enrolmentKey(packages), enrol, signal),
       signal,
     );
     const door = new FrontDoor(host);

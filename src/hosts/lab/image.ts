@@ -12,6 +12,9 @@ import { type Accelerator, drive } from './qemu-arguments.js';
 export interface Image extends Entry {
   /** The recipe and the package versions. Keys and timestamps differ between builds and are no part of it. */
   identity: string;
+  suite: string;
+  /** The names of its packages. */
+  installed: string[];
   hostKey: string;
   loginKey: string;
 }
@@ -34,9 +37,13 @@ export async function ensureImage(
     await bootOnce(cache, folder, accelerator ?? (await chooseAccelerator(cache, folder)));
   });
   const read = (file: string): Promise<string> => readFile(cache.path(entry.name, file), 'utf8');
+  const packages = await read('packages.txt');
   return {
     ...entry,
-    identity: `debian-${suite}-${digest([recipe, await read('packages.txt')])}`,
+    identity: `debian-${suite}-${digest([recipe, packages])}`,
+    suite,
+    // The lines without a version are the files of the offline repository.
+    installed: packages.match(/^[^\s:]+(?=\S*\t)/gm) ?? [],
     hostKey: await read('host_key.pub'),
     loginKey: await read('login_key'),
   };

@@ -1,5 +1,8 @@
+import { once } from 'node:events';
 import type { Duplex } from 'node:stream';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { execa } from 'execa';
+import { quote } from 'shlex';
 import type { Dial, Host, Login, PasswordLogin, Power, ScriptResult, Shell } from '../host.js';
 import { type Attempt, type Connection, type Server, SLOW_SERVER_SECONDS } from '../ssh/connection.js';
 import { Job } from '../ssh/job.js';
@@ -81,6 +84,19 @@ export class LabHost implements Host {
       await sleep(500);
     }
     return { stdout: '', stderr: `the host is down (${this.#machine.state})`, exit: null };
+  }
+
+  /** Copies a folder of the controller's to the guest. A script is no way to carry megabytes. */
+  async receive(from: string, to: string): Promise<void> {
+    if (!this.#judge) throw new Error('The lab VM has no open login.');
+    const channel = await this.#judge.openChannel(`sudo -n mkdir -p ${quote(to)} && sudo -n tar -xoC ${quote(to)}`);
+    channel.resume().stderr.resume();
+    const packing = execa('tar', ['-c', '--mode=u=rwX,go=rX', '.'], { cwd: from, buffer: false });
+    packing.stdout.pipe(channel);
+    // A guest that stops reading would leave tar waiting.
+    channel.on('close', () => packing.stdout.resume());
+    const [[exit]] = await Promise.all([once(channel, 'close'), packing]);
+    if (exit !== 0) throw new Error(`${from} could not be copied to the lab VM. Does it fit on a 4 GiB disk?`);
   }
 
   async login(): Promise<Login> {

@@ -1,13 +1,13 @@
 import { existsSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { Host } from '../host.js';
 import { qemuVersion } from './accelerator.js';
 import { setClock } from './agent.js';
 import type { Cache, Entry } from './cache.js';
 import type { Image } from './image.js';
 import { LabHost } from './lab-host.js';
 import { Machine } from './machine.js';
+import { type AddedPackages, installationKey, installPackages } from './packages/added-packages.js';
 import { type Log, runProgram } from './programs.js';
 import { type Accelerator, DISKS, diskArguments, machineArguments, SPARE_DISKS } from './qemu-arguments.js';
 
@@ -44,13 +44,23 @@ export class Lab {
   }
 
   /** The base, after `prepare`. */
-  prepared(base: Entry, key: string, prepare: (host: Host) => Promise<void>, signal: AbortSignal): Promise<Entry> {
+  prepared(base: Entry, key: string, prepare: (host: LabHost) => Promise<void>, signal: AbortSignal): Promise<Entry> {
     const make = async (folder: string): Promise<void> => {
       const layer = (disk: string): string[] => ['-F', 'qcow2', '-b', `../${base.name}/${disk}.qcow2`];
       await Promise.all(DISKS.map((disk) => this.#createDisk(folder, disk, layer(disk))));
       await this.#save(await this.#resume(base, diskArguments(folder, 'keep'), signal), folder, prepare);
     };
     return this.#cache.ensure('prepared', [base.id, key], make, signal);
+  }
+
+  /** The base with those packages installed. Every variant that needs them is layered on this one snapshot. */
+  async equipped(base: Entry, added: AddedPackages | undefined, signal: AbortSignal, log?: Log): Promise<Entry> {
+    if (!added) return base;
+    const install = (host: LabHost): Promise<void> => {
+      log?.(`Installing ${added.names.join(', ')} in the lab VM. This happens once.`);
+      return installPackages(host, this.image, added);
+    };
+    return this.prepared(base, await installationKey(added), install, signal);
   }
 
   /** A throwaway copy of a snapshot, logged in and with its clock set. `signal` kills it at any time. */
@@ -93,7 +103,7 @@ export class Lab {
     }
   }
 
-  async #save({ machine, host }: Guest, folder: string, prepare: (host: Host) => Promise<void>): Promise<void> {
+  async #save({ machine, host }: Guest, folder: string, prepare: (host: LabHost) => Promise<void>): Promise<void> {
     const { monitor } = machine;
     try {
       await prepare(host);

@@ -2,26 +2,54 @@ import { once, setMaxListeners } from 'node:events';
 import { availableParallelism, totalmem } from 'node:os';
 import pLimit from 'p-limit';
 import { UsageError } from '../../protocol/usage-error.js';
-import type { Host, HostPool, Lease } from '../host.js';
+import type { Host, HostPool, Lease, Terms } from '../host.js';
 import { type BuildOptions, enterLab } from './build.js';
+import type { Image } from './image.js';
+import { type AddedPackages, fetchPackages, identityWith } from './packages/added-packages.js';
 
 export interface LabOptions extends BuildOptions {
   /** How many VMs may run at once. By default, as many as the cores and the memory allow. */
   capacity?: number | undefined;
+  /** The Debian packages of each scenario that will be leased. They are fetched now, and count in the identity. */
+  packages?: readonly (readonly string[])[] | undefined;
+}
+
+export interface LabPool extends HostPool {
+  /** For an SSH client other than ours. */
+  readonly keys: Pick<Image, 'hostKey' | 'loginKey'>;
 }
 
 /** Opens the built-in VMs, building them first if need be. */
-export async function openLab({ capacity = defaultCapacity(), ...options }: LabOptions = {}): Promise<HostPool> {
+export async function openLab({
+  capacity = defaultCapacity(),
+  packages = [],
+  ...options
+}: LabOptions = {}): Promise<LabPool> {
   if (!Number.isInteger(capacity) || capacity < 1) {
     throw new UsageError(`The lab cannot run ${capacity} VMs at once. Give a whole number, 1 or more.`);
   }
   const { lab, base, leave } = await enterLab(options);
+  const added: AddedPackages[] = [];
+  try {
+    for (const names of packages) {
+      const fetched = await fetchPackages(lab.image, names, options.log);
+      if (fetched) added.push(fetched);
+    }
+  } catch (error) {
+    await leave();
+    throw error;
+  }
   const slots = pLimit(capacity);
   const closing = new AbortController();
   setMaxListeners(0, closing.signal);
   const holders = new Set<Promise<void>>();
 
-  function lease(key: string, prepare: (host: Host) => Promise<void>, signal?: AbortSignal): Promise<Lease> {
+  function lease(
+    key: string,
+    prepare: (host: Host) => Promise<void>,
+    signal?: AbortSignal,
+    terms?: Terms,
+  ): Promise<Lease> {
     return new Promise((resolve, reject) => {
       signal?.throwIfAborted();
       // The caller's signal gives up the wait. A host that has been handed over ends only by release or close.
@@ -35,7 +63,9 @@ export async function openLab({ capacity = defaultCapacity(), ...options }: LabO
 
       const holder: Promise<void> = slots(async () => {
         ending.throwIfAborted();
-        const { machine, host } = await lab.restore(await lab.prepared(base, key, prepare, ending), ending);
+        const needed = await fetchPackages(lab.image, terms?.packages ?? [], options.log);
+        const ground = await lab.equipped(base, needed, ending, options.log);
+        const { machine, host } = await lab.restore(await lab.prepared(ground, key, prepare, ending), ending);
         signal?.removeEventListener('abort', onAbort);
         resolve({ host, release: () => machine.kill() });
         await machine.ended;
@@ -55,11 +85,11 @@ export async function openLab({ capacity = defaultCapacity(), ...options }: LabO
     await leave();
   }
 
-  return { identity: lab.image.identity, capacity, lease, close };
+  return { identity: identityWith(lab.image, added), keys: lab.image, capacity, lease, close };
 }
 
 /** The first opening builds the image, which takes minutes: a stop does not wait for it. */
-export async function openLabUnlessStopped(options: LabOptions, signal: AbortSignal): Promise<HostPool | null> {
+export async function openLabUnlessStopped(options: LabOptions, signal: AbortSignal): Promise<LabPool | null> {
   if (signal.aborted) return null;
   const opening = openLab(options);
   const pool = await Promise.race([opening, once(signal, 'abort').then(() => null)]);

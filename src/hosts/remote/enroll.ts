@@ -1,4 +1,6 @@
 import { createHash } from 'node:crypto';
+import { UsageError } from '../../protocol/usage-error.js';
+import { noSuchPackage, unknownPackageIn } from '../apt-refusal.js';
 import { RESCUE_SECONDS } from './hold.js';
 import { hostScript, type Runner, runScript, scriptFile, sealFor, type Variables } from './scripts.js';
 import { markFor, missingPackages, surveyHost } from './survey.js';
@@ -26,7 +28,10 @@ export function enrolmentSteps(packages: readonly string[]): string[] {
 }
 
 export async function prepareHost(host: Runner, packages: readonly string[]): Promise<void> {
-  await runScript(host, 'enroll', { PACKAGES: packages.join(' '), ...installedFiles() });
+  await runScript(host, 'enroll', { PACKAGES: packages.join(' '), ...installedFiles() }).catch((error: Error) => {
+    const unknown = unknownPackageIn(error.message);
+    throw unknown === undefined ? error : new UsageError(`${host.name} was not prepared: ${noSuchPackage(unknown)}`);
+  });
   const { identity } = await surveyHost(host);
   await takeBaseline(host, identity);
   await runScript(host, 'mark', { MARK: markFor(identity) });

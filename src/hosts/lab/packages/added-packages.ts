@@ -1,0 +1,74 @@
+import { existsSync } from 'node:fs';
+import { readdir, readFile } from 'node:fs/promises';
+import { fileURLToPath } from 'node:url';
+import { UsageError } from '../../../protocol/usage-error.js';
+import { noSuchPackage, unknownPackageIn } from '../../apt-refusal.js';
+import { assignments } from '../../remote/scripts.js';
+import { Cache, digest, type Entry } from '../cache.js';
+import type { Image } from '../image.js';
+import type { LabHost } from '../lab-host.js';
+import { requirePrerequisites } from '../prerequisites.js';
+import { type Log, runProgram } from '../programs.js';
+
+/** Debian packages that an image lacks, fetched with their dependencies. */
+export interface AddedPackages extends Entry {
+  /** Those that were asked for. */
+  names: string[];
+  /** All that was fetched, as `NAME_VERSION_ARCHITECTURE.deb`. */
+  files: string[];
+}
+
+const FETCH = fileURLToPath(new URL('./fetch.sh', import.meta.url));
+const INSTALL = new URL('./install.sh', import.meta.url);
+const INSTALL_SECONDS = 1800;
+
+/** Fetches on the controller, once, so that the guest stays sealed. Undefined when the image has them all. */
+export async function fetchPackages(
+  image: Image,
+  wanted: readonly string[],
+  log: Log = () => {},
+): Promise<AddedPackages | undefined> {
+  const names = [...new Set(wanted)].filter((name) => !image.installed.includes(name)).sort();
+  if (names.length === 0) return undefined;
+  const cache = new Cache();
+  const filesIn = async (folder: string): Promise<string[]> => (await readdir(cache.path(folder, 'debs'))).sort();
+  const entry = await cache.ensure('packages', [image.id, names], async (folder) => {
+    await requirePrerequisites('build');
+    log(`Fetching ${names.join(', ')} from Debian ${image.suite}. This happens once.`);
+    await runProgram('bash', [FETCH, image.suite, `../${image.name}/root.img`, ...names], cache.path(folder));
+    const refuse = (why: string): UsageError =>
+      new UsageError(`The lab cannot install ${names.join(', ')} from Debian ${image.suite}: ${why}`);
+    const refusal = cache.path(folder, 'refusal');
+    if (existsSync(refusal)) throw refuse(reasonIn(await readFile(refusal, 'utf8')));
+    // apt takes a virtual name for the one package that provides it, which a user's own host would then be said to lack.
+    const files = await filesIn(folder);
+    const virtual = names.find((name) => !files.some((file) => file.startsWith(`${name}_`)));
+    if (virtual !== undefined) throw refuse(noSuchPackage(virtual));
+  });
+  return { ...entry, names, files: await filesIn(entry.name) };
+}
+
+export async function installPackages(host: LabHost, { suite }: Image, added: AddedPackages): Promise<void> {
+  await host.receive(new Cache().path(added.name, 'debs'), '/var/local/mirror/pool/added');
+  const script = assignments({ SUITE: suite, PACKAGES: added.names.join(' ') }) + (await readFile(INSTALL, 'utf8'));
+  const { exit, stderr } = await host.exec(script, INSTALL_SECONDS);
+  if (exit !== 0) throw new Error(`${added.names.join(', ')} could not be installed: ${stderr.trim().slice(-600)}`);
+}
+
+/** Changes whenever a guest that has them installed would. */
+export async function installationKey({ id }: AddedPackages): Promise<string> {
+  return digest([id, await readFile(INSTALL, 'utf8')]);
+}
+
+/** The image's identity, followed by a hash of the versions that were added to it. */
+export function identityWith({ identity }: Image, added: readonly AddedPackages[]): string {
+  const files = [...new Set(added.flatMap((each) => each.files))].sort();
+  return files.length === 0 ? identity : `${identity}+packages-${digest(files)}`;
+}
+
+function reasonIn(aptOutput: string): string {
+  const unknown = unknownPackageIn(aptOutput);
+  if (unknown !== undefined) return noSuchPackage(unknown);
+  if (aptOutput.includes('remove is disabled')) return 'that would remove a package of the image. Choose another.';
+  return aptOutput.trim().slice(-600);
+}
