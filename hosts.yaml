@@ -1,3 +1,4 @@
+# yaml-language-server: $schema=schemas/editor/hosts.schema.json
 # The machines that episodes run on. docs/access.md lists the keys, and docs/hosts.md says what is done to a host.
 hosts:
   - { name: lab, kind: lab }

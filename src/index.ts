@@ -1,6 +1,8 @@
 export { type GateOptions, type GateResult, runGates } from './gate/run-gates.js';
 export { buildLab, cleanLab } from './hosts/lab/build.js';
 export { diagnose } from './hosts/lab/prerequisites.js';
+export { editorSchemas } from './kit/editor-schemas.js';
+export { type NewPack, newPack } from './kit/new-pack.js';
 export { type Demands, unmetDemands } from './ladder/demands.js';
 export type { RunEvent } from './ladder/events.js';
 export { type Ladder, loadLadder } from './ladder/ladder-file.js';

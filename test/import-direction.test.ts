@@ -10,6 +10,7 @@ const LAYERS: Record<string, number> = {
   'index.ts': 5,
   ladder: 4,
   gate: 4,
+  kit: 4,
   rejudge: 4,
   publish: 4,
   episode: 3,

@@ -11,6 +11,7 @@ import { addGate } from './gate.js';
 import { addHosts } from './hosts.js';
 import { addLab } from './lab.js';
 import { addList } from './list.js';
+import { addNew } from './new.js';
 import { addReconcile } from './reconcile.js';
 import { addRegrade } from './regrade.js';
 import { addReplay } from './replay.js';
@@ -30,6 +31,7 @@ const COMMANDS = [
   addBundle,
   addVerify,
   addList,
+  addNew,
   addGate,
   addRegrade,
   addReplay,

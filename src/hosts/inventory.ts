@@ -32,11 +32,16 @@ export interface Inventory {
 
 /** Reads a hosts file. The paths in its entries come back absolute. */
 export async function readInventory(path: string): Promise<Inventory> {
+  return { path, ...(await readYamlFile(path, inventorySchema(dirname(resolve(path))))) };
+}
+
+/** Relative paths in the file start from `folder`. */
+export function inventorySchema(folder: string): z.ZodType<Pick<Inventory, 'hosts'>> {
   const hosts = z
-    .array(entrySchema(dirname(resolve(path))))
+    .array(entrySchema(folder))
     .min(1, 'lists no host. Add one, such as { name: lab, kind: lab }.')
     .superRefine(refuseRepeatedNames);
-  return { path, ...(await readYamlFile(path, z.strictObject({ hosts }))) };
+  return z.strictObject({ hosts });
 }
 
 const textOrNumber = z.union([z.string().min(1), z.number()]).transform(String);

@@ -4,6 +4,8 @@ import { publishedSchemas } from '../../src/receipts/formats.js';
 
 test('schemas/ is current (`npm run schemas` rewrites it)', () => {
   const folder = new URL('../../schemas/', import.meta.url);
-  const onDisk = readdirSync(folder).map((name) => [name, readFileSync(new URL(name, folder), 'utf8')]);
+  const onDisk = readdirSync(folder)
+    .filter((name) => name.endsWith('.json'))
+    .map((name) => [name, readFileSync(new URL(name, folder), 'utf8')]);
   expect(Object.fromEntries(onDisk)).toEqual(publishedSchemas());
 });

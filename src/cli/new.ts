@@ -1,0 +1,19 @@
+import type { Command } from 'commander';
+
+export function addNew(program: Command): void {
+  program
+    .command('new')
+    .description('start a pack of your own faults, with one that works')
+    .argument('<folder>', 'where to put it; nothing there is overwritten')
+    .action(async (folder: string): Promise<void> => {
+      const { join } = await import('shlex');
+      const { newPack } = await import('../kit/new-pack.js');
+      const { print } = await import('./output.js');
+      const { fault, scenario } = await newPack(folder);
+      const details = [
+        `Prove its checks: ${join(['boxscore', 'gate', '--pack', folder, fault])}`,
+        `Repair it yourself: ${join(['boxscore', 'shell', '--pack', folder, scenario])}`,
+      ];
+      print([{ kind: 'list', items: [{ text: `${folder} now holds a pack with the fault ${fault}.`, details }] }]);
+    });
+}
