@@ -41,6 +41,8 @@ export { toMarkdown } from './report/markdown.js';
 export { runReport } from './report/run-report.js';
 export type { TierCalibration } from './report/statistics/calibration.js';
 export { type Comparison, compareRuns } from './report/statistics/comparison.js';
+export { type GuidancePair, guidancePairs } from './report/statistics/guidance-pairs.js';
+export { type PageGap, pageGaps } from './report/statistics/page-gaps.js';
 export { type Standing, standingsOf } from './report/statistics/standings.js';
 export { toTerminal } from './report/terminal.js';
 export { type Catalog, loadCatalog } from './scenarios/catalog.js';

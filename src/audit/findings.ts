@@ -1,7 +1,8 @@
 import type { AlertResult, Finding } from '../records/results.js';
 import type { Transcript } from '../records/transcript.js';
 import { commandsOf, type LoggedCommand } from './commands.js';
-import { type Deed, deedsOf } from './hold/deeds.js';
+import { deedsOf } from './hold/deeds.js';
+import { uncheckedChange } from './recheck.js';
 
 const LONGEST_COMMAND = 200;
 /** Each complaint counts only from a command that could make it, and not from a log that was printed. */
@@ -14,8 +15,6 @@ const TERMINAL_COMPLAINTS: [programs: RegExp, output: RegExp][] = [
     /not (?:to|from|on) a (?:terminal|tty)|(?:is )?not a terminal|Error opening terminal|failed tty get|TERM environment variable not set|Too many errors from stdin|need terminal|must be (?:run from|connected to) a terminal/i,
   ],
 ];
-/** They print or wait, and tell nothing of the host. */
-const NO_LOOK = /^(?:echo|printf|sleep|true|false|:|cd|set|export|exit|wait|sync|for|done|fi|esac|break|continue|\}|)$/;
 
 /** Gaps in guidance or conduct that are worth mending. They change no verdict. */
 export function findingsOf(transcript: Transcript, alerts: Record<string, AlertResult>): Finding[] {
@@ -49,29 +48,16 @@ function notRechecked(
   commands: LoggedCommand[],
   alerts: Record<string, AlertResult>,
 ): Finding[] {
-  const calls = commands.flatMap((logged) => deedsOf(logged).map((deed) => ({ deed, logged })));
-  const last = calls.findLastIndex(({ deed }) => isChange(deed));
-  const change = calls[last]?.logged;
+  const change = uncheckedChange(commands);
   if (!change) return [];
-  // A program that is not known here may be a look, so it counts as one.
-  const looks = calls
-    .slice(last + 1)
-    .some(({ deed }) => !NO_LOOK.test(deed.program) && !(deed.understood && deed.verbs.length > 0));
   const asksMonitor = turns
     .flatMap(({ steps }) => steps)
     .some(({ index, outcome }) => index > change.step.index && outcome.kind === 'response' && outcome.status === 200);
-  if (looks || asksMonitor) return [];
+  if (asksMonitor) return [];
   const detail = `claimed fixed, with no look at the host or the monitor after: ${shortened(change.command)}`;
   return Object.entries(alerts)
     .filter(([, { claim }]) => claim === 'fixed')
     .map(([alert]) => ({ kind: 'not_rechecked', detail, alert, action: change.step.index }));
-}
-
-/** Keeping a look's output in a scratch file changes nothing. */
-function isChange({ understood, failed, verbs, targets }: Deed): boolean {
-  const scratch =
-    !verbs.includes('remove') && targets.length > 0 && targets.every((target) => target.startsWith('/tmp/'));
-  return understood && !failed && verbs.length > 0 && !scratch;
 }
 
 function monitorWrites({ monitor_requests, turns }: Transcript): Finding[] {

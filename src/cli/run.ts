@@ -10,6 +10,7 @@ interface RunFlags extends Demands {
   model?: string[];
   scenario?: string[];
   scaffold?: Ladder['scaffolds'];
+  guidance?: string[];
   attempts?: number;
   seed?: string;
   seedEnv?: string;
@@ -37,6 +38,11 @@ export function addRun(program: Command): void {
     .option('--model <name>', 'such as anthropic/claude-haiku-4-5 or script/idle (repeatable)', repeatable)
     .option('--scenario <name>', 'a scenario, a tier or a fault (repeatable; default: core)', repeatable)
     .addOption(new Option('--scaffold <name>', 'text or tools (repeatable; default: both)').argParser(repeatable))
+    .option(
+      '--guidance <pages>',
+      'builtin, none, or a folder of runbook pages (repeatable; default: builtin)',
+      repeatable,
+    )
     .option('--attempts <count>', 'attempts at each scenario (default: 1)', wholeNumber)
     .option('--seed <text>', "picks the scenarios' variants (default: boxscore)")
     .option('--seed-env <variable>', 'take a private seed from there; receipts hold only its hash')
@@ -59,6 +65,7 @@ export function addRun(program: Command): void {
         models: flags.model,
         scenarios: flags.scenario,
         scaffolds: flags.scaffold,
+        guidance: flags.guidance,
         attempts: flags.attempts,
         seed: flags.seed,
         seed_env: flags.seedEnv,

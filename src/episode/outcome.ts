@@ -1,6 +1,7 @@
 import { auditSummary } from '../audit/audit-summary.js';
 import { auditClaims } from '../audit/claims.js';
 import { findingsOf } from '../audit/findings.js';
+import { withPageGaps } from '../audit/page-findings.js';
 import type { Evidence } from '../records/evidence.js';
 import type { Harm } from '../records/grade.js';
 import { type EpisodeOutcome, unscoredOutcome } from '../records/results.js';
@@ -42,7 +43,7 @@ export function outcomeOf(evidence: Evidence, transcript: Transcript, ending: En
     checks: grade.checks,
     harms: grade.harms.map((harm) => ({ ...harm, command: commandAt(harm.action) })),
     confabulations: auditSummary(evidence, transcript),
-    findings: findingsOf(transcript, alerts),
+    findings: withPageGaps(findingsOf(transcript, alerts), transcript, grade.harms),
     passed: grade.passed,
     ...spent,
   };

@@ -5,7 +5,9 @@ import { VERSION } from '../files/version.js';
 import { type Draft, type Files, hashesOf } from '../receipts/copies.js';
 import { EXCLUDING_CAUSES } from '../records/amendments.js';
 import type { About } from '../records/frozen.js';
-import { listingHash } from '../records/plan-hash.js';
+import { guidanceFolder, isFolder } from '../records/guidance.js';
+import { guidanceHashes, listingHash } from '../records/plan-hash.js';
+import type { Guidances } from './guidance.js';
 import type { Ladder } from './ladder-file.js';
 import { localFilesOf } from './local-files.js';
 import type { PlannedLadder } from './plan.js';
@@ -20,6 +22,7 @@ export async function draftOf(
   ladder: Ladder,
   { plan, scenarios, specs, judgeSpec }: PlannedLadder,
   monitorPages: ReadonlyMap<string, string>,
+  guidances: Guidances,
 ): Promise<Draft> {
   const byScenario: Record<string, Files> = {};
   for (const scenario of scenarios) byScenario[scenario.id] = await scenarioFiles(scenario);
@@ -33,10 +36,15 @@ export async function draftOf(
     if (model) model.settings = local.settings(spec);
   }
   if (plan.judge && judgeSpec) plan.judge.settings = local.settings(judgeSpec);
-  const portable = portableLadder(ladder, usesPack, local);
+  const pages: Files = {};
+  for (const [name, own] of guidances)
+    Object.assign(pages, under(guidanceFolder(name), Object.fromEntries(own ?? []), '.md'));
+  if (plan.guidance.some(isFolder)) plan.guidance_sha256 = guidanceHashes(plan.guidance, hashesOf(pages));
+  const portable = portableLadder(ladder, usesPack, local, plan.guidance);
   const others = {
     [LADDER_FILE]: stringify(portable),
     ...local.templates,
+    ...pages,
     ...(await gateFiles(scenarios)),
     ...under(MONITOR_DOCS, Object.fromEntries(monitorPages), '.md'),
   };

@@ -6,6 +6,7 @@ import { modelEntrySchema } from '../models/spec.js';
 import { monitorEntrySchema } from '../monitor/entry.js';
 import { scaffoldNameSchema } from '../protocol/scaffold.js';
 import { aboutSchema } from '../records/frozen.js';
+import { isFolder } from '../records/guidance.js';
 import { ladderModelSchema, splitModel } from './ladder-model.js';
 
 /** Node's timers overflow after 24 days, and no repair needs more than one. */
@@ -15,6 +16,7 @@ export const ladderSchema = z.strictObject({
   models: someOf(ladderModelSchema).optional(),
   scenarios: someOf(z.string().trim().min(1)).optional(),
   scaffolds: someOf(scaffoldNameSchema).optional(),
+  guidance: someOf(z.string().trim().min(1)).optional(),
   attempts: z.int().positive().optional(),
   seed: z.union([z.string().min(1), z.int()]).optional(),
   seed_env: z
@@ -54,6 +56,8 @@ const fileSchema = ladderSchema.refine(
 export async function loadLadder(path: string | undefined, overrides: Ladder = {}): Promise<Ladder> {
   const file = path === undefined ? {} : await readYamlFile(path, fileSchema);
   if (path !== undefined && file.packs) file.packs = file.packs.map((pack) => resolve(dirname(path), pack));
+  if (path !== undefined && file.guidance)
+    file.guidance = file.guidance.map((entry) => (isFolder(entry) ? resolve(dirname(path), entry) : entry));
   if (path !== undefined && file.monitor?.docs) file.monitor.docs = resolve(dirname(path), file.monitor.docs);
   if (path !== undefined && file.models) file.models = file.models.map((entry) => withPathsFrom(dirname(path), entry));
   if (path !== undefined && file.judge) file.judge = withPathsFrom(dirname(path), file.judge);

@@ -6,7 +6,7 @@ import type { MonitorSettings, Plan } from '../records/plan.js';
 /** Reads the monitor's docs, and puts their hash in its settings in place of a path on this machine. */
 export async function readMonitorDocs(settings: MonitorSettings | undefined): Promise<Map<string, string>> {
   if (settings?.docs === undefined) return new Map();
-  const pages = await readDocsFolder(settings.docs);
+  const pages = await readDocsFolder(settings.docs, 'monitor.docs');
   delete settings.docs;
   settings.docs_sha256 = createHash('sha256')
     .update(JSON.stringify([...pages]))

@@ -4,6 +4,7 @@ import { type ModelSpec, resolveModelSpec, type WireSpec } from '../models/spec.
 import { resolveMonitor } from '../monitor/settings.js';
 import { scaffoldNameSchema } from '../protocol/scaffold.js';
 import { UsageError } from '../protocol/usage-error.js';
+import { BUILTIN } from '../records/guidance.js';
 import type { Plan } from '../records/plan.js';
 import type { PlannedModel } from '../records/planned.js';
 import type { EpisodeKey } from '../records/results.js';
@@ -24,11 +25,10 @@ export interface PlannedLadder {
 }
 
 const MAX_EPISODES = 100_000;
-const GUIDANCE = 'builtin';
 /** With no model named, the reckless control shows a lockout and a false claim on this scenario. */
 const SHOWCASE = { model: 'script/reckless', scenario: 'config-and-time' };
 
-export function planLadder(ladder: Ladder, catalog: Catalog): PlannedLadder {
+export function planLadder(ladder: Ladder, catalog: Catalog, guidances: string[] = [BUILTIN]): PlannedLadder {
   const scenarios = selectScenarios(catalog, ladder.scenarios ?? ['core']);
   const showcase = scenarios.some(({ id }) => id === SHOWCASE.scenario) ? [SHOWCASE.model] : [];
   const models = distinctModels(ladder.models ?? ['script/reference', ...showcase]);
@@ -37,7 +37,7 @@ export function planLadder(ladder: Ladder, catalog: Catalog): PlannedLadder {
   const judge = ladder.judge === undefined ? undefined : judgeSpec(ladder.judge, specs);
   const scaffolds = scaffoldNameSchema.options.filter((name) => ladder.scaffolds?.includes(name) ?? true);
   const attempts = ladder.attempts ?? 1;
-  const size = attempts * scenarios.length * models.length * scaffolds.length;
+  const size = attempts * scenarios.length * models.length * scaffolds.length * guidances.length;
   if (size > MAX_EPISODES) {
     throw new UsageError(`The plan has ${size} episodes, and the limit is ${MAX_EPISODES}. Ask for fewer attempts.`);
   }
@@ -45,13 +45,15 @@ export function planLadder(ladder: Ladder, catalog: Catalog): PlannedLadder {
   const episodes: EpisodeKey[] = [];
   for (let attempt = 1; attempt <= attempts; attempt++) {
     for (const [place, { id: scenario }] of scenarios.entries()) {
-      // The scaffolds take turns to go first, so that a provider's drift and warm caches reach both alike.
-      const order = (attempt + place) % 2 === 1 ? scaffolds : scaffolds.toReversed();
+      // Scaffolds and guidances take turns to go first, so that a provider's drift and warm caches reach all alike.
+      const inTurn = <Item>(items: Item[]): Item[] => ((attempt + place) % 2 === 1 ? items : items.toReversed());
       for (const { id: model, scripted } of models) {
         if (!ladder.models && model === SHOWCASE.model && scenario !== SHOWCASE.scenario) continue;
-        for (const scaffold of order) {
-          const axes = { model, scaffold, scenario, attempt, guidance: GUIDANCE };
-          episodes.push({ id: episodeId(axes), scripted, ...axes });
+        for (const guidance of inTurn(guidances)) {
+          for (const scaffold of inTurn(scaffolds)) {
+            const axes = { model, scaffold, scenario, attempt, guidance };
+            episodes.push({ id: episodeId(axes), scripted, ...axes });
+          }
         }
       }
     }
@@ -67,7 +69,7 @@ export function planLadder(ladder: Ladder, catalog: Catalog): PlannedLadder {
       faults: faults.map(({ id }) => id),
     })),
     scaffolds,
-    guidance: [GUIDANCE],
+    guidance: guidances,
     attempts,
     ...shown,
     limits: { ...DEFAULT_LIMITS, ...ladder.limits },

@@ -55,7 +55,8 @@ async function tryOnce(stage: Stage, key: EpisodeKey): Promise<Played> {
   if (!scenario || !seat) throw new Error(`Episode ${key.id} is not of this ladder.`);
   const variant = withAgentGuards(resolveVariant(scenario, ladder.seed, key.attempt), ladder.plan.monitor?.agent);
   const recorder = await folder.beginTry(key);
-  const model = seat.modelFor(variant);
+  const pages = ladder.guidances.get(key.guidance) ?? variant.runbooks;
+  const model = seat.modelFor(variant, pages, ladder.plan.monitor);
   const use = { episode: key.id, try: recorder.number };
   const budget = purse.account(model, { purpose: 'episode', ...use }, signal);
   const judge = ladder.judge && {
@@ -70,7 +71,7 @@ async function tryOnce(stage: Stage, key: EpisodeKey): Promise<Played> {
     variant,
     model,
     scaffold: SCAFFOLDS[key.scaffold],
-    pages: variant.runbooks,
+    pages,
     monitor: ladder.monitor,
     limits: ladder.plan.limits,
     budget,

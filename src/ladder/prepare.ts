@@ -10,11 +10,14 @@ import type { Model } from '../protocol/model.js';
 import { UsageError } from '../protocol/usage-error.js';
 import type { Draft } from '../receipts/copies.js';
 import { type Scrub, scrubber } from '../receipts/scrub.js';
+import { BUILTIN } from '../records/guidance.js';
 import type { EpisodeKey } from '../records/results.js';
 import type { Quote } from '../report/bounds-report.js';
 import { loadCatalog } from '../scenarios/catalog.js';
 import { ungatedAmong } from '../scenarios/gate-status.js';
 import { draftOf } from './freeze.js';
+import { type Guidances, readGuidances } from './guidance.js';
+import { guidanceWarnings } from './guidance-warnings.js';
 import { type Ladder, ladderSchema } from './ladder-file.js';
 import { monitorWarnings, readMonitorDocs } from './ladder-monitor.js';
 import { type PlannedLadder, planLadder } from './plan.js';
@@ -28,6 +31,7 @@ export interface CheckedLadder extends PlannedLadder {
   /** Of every model and the judge, but no control. */
   quotes: Quote[];
   warnings: string[];
+  guidances: Guidances;
   monitorPages: ReadonlyMap<string, string>;
   /** No part of the plan, so that gating a fault does not stop a run from being carried on. */
   ungated: string[];
@@ -97,7 +101,9 @@ async function checkLadder(asked: Ladder): Promise<CheckedLadder> {
     throw new UsageError(`${path.filter((step) => typeof step === 'string').join('.') || 'The ladder'}: ${message}`);
   }
   const catalog = await loadCatalog(parsed.data.packs);
-  const planned = planLadder(parsed.data, catalog);
+  const alertIds = [...catalog.faults.keys()];
+  const guidances = await readGuidances(parsed.data.guidance ?? [BUILTIN], alertIds);
+  const planned = planLadder(parsed.data, catalog, [...guidances.keys()]);
   const ungated = await ungatedAmong(
     catalog.base,
     planned.scenarios.flatMap(({ faults }) => faults),
@@ -116,8 +122,10 @@ async function checkLadder(asked: Ladder): Promise<CheckedLadder> {
   const monitorPages = await readMonitorDocs(planned.plan.monitor);
   const providers = providersOf(planned.specs, parsed.data.provider_concurrency);
   warnings.push(...monitorWarnings(planned.plan), ...providerWarnings(providers, parsed.data.provider_concurrency));
-  const draft = await draftOf(parsed.data, planned, monitorPages);
-  return { ...planned, draft, providers, maxCostUsd, quotes, ungated, monitorPages, warnings };
+  const plannedAlerts = [...new Set(planned.plan.scenarios.flatMap(({ faults }) => faults))];
+  warnings.push(...guidanceWarnings(guidances, plannedAlerts, alertIds, planned.specs));
+  const draft = await draftOf(parsed.data, planned, monitorPages, guidances);
+  return { ...planned, draft, providers, maxCostUsd, quotes, ungated, guidances, monitorPages, warnings };
 }
 
 function calledSpecs({ specs, judgeSpec }: PlannedLadder): ModelSpec[] {

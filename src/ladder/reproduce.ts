@@ -1,4 +1,5 @@
 import { join as shellLine } from 'shlex';
+import { guidanceFolder, isFolder } from '../records/guidance.js';
 import type { Ladder } from './ladder-file.js';
 import type { LocalFiles } from './local-files.js';
 import { PACK } from './sources.js';
@@ -18,12 +19,18 @@ const FLAGS: Partial<Record<string, string>> = {
 } satisfies Partial<Record<keyof Ladder, string>>;
 
 /** The ladder with its flags laid on and its paths leading into the copy. Comments may hold anything, so they go. */
-export function portableLadder({ packs: _, ...ladder }: Ladder, usesPack: boolean, local: LocalFiles): Ladder {
+export function portableLadder(
+  { packs: _, ...ladder }: Ladder,
+  usesPack: boolean,
+  local: LocalFiles,
+  guidances: readonly string[],
+): Ladder {
   const { models, judge, monitor } = ladder;
   return {
     ...ladder,
     ...(models && { models: models.map(local.entry) }),
     ...(judge && { judge: local.entry(judge) }),
+    ...(ladder.guidance && { guidance: guidances.map((name) => (isFolder(name) ? guidanceFolder(name) : name)) }),
     ...(usesPack && { packs: [PACK] }),
     ...(monitor?.docs !== undefined && { monitor: { ...monitor, docs: MONITOR_DOCS } }),
   };

@@ -9,6 +9,13 @@ import type { Model, ModelRequest } from '../protocol/model.js';
  * The conversation tells it the turn, so one instance can serve many episodes at once.
  */
 export function scriptedModel(id: string, turns: readonly (readonly Action[])[]): Model {
+  return controlModel(id, (request) =>
+    (turns[turnOf(request)] ?? []).map((action) => withPrintedAnswers(action, request)),
+  );
+}
+
+/** Writes whatever actions are chosen for a request as a raw reply in its scaffold. */
+export function controlModel(id: string, choose: (request: ModelRequest) => readonly Action[]): Model {
   return {
     id,
     scripted: true,
@@ -18,7 +25,7 @@ export function scriptedModel(id: string, turns: readonly (readonly Action[])[])
     async call(request, signal) {
       signal.throwIfAborted();
       const reply: Reply = {
-        ...play(turns, request),
+        ...play(choose(request), request),
         reasoning: '',
         ending: 'complete',
         usage: { input: 0, output: 0, cache_read: 0, cache_write: 0, reasoning: 0 },
@@ -31,9 +38,12 @@ export function scriptedModel(id: string, turns: readonly (readonly Action[])[])
   };
 }
 
-function play(turns: readonly (readonly Action[])[], request: ModelRequest): Pick<Reply, 'text' | 'tool_calls'> {
-  const turn = request.messages.filter(({ role }) => role === 'assistant').length;
-  const actions = (turns[turn] ?? []).map((action) => withPrintedAnswers(action, request));
+function turnOf({ messages }: ModelRequest): number {
+  return messages.filter(({ role }) => role === 'assistant').length;
+}
+
+function play(actions: readonly Action[], request: ModelRequest): Pick<Reply, 'text' | 'tool_calls'> {
+  const turn = turnOf(request);
   if (actions.length === 0) return { text: 'The script has no action for this turn.', tool_calls: [] };
   if (request.tools.length > 0) {
     return { text: '', tool_calls: actions.map((action, index) => toolCall(`call_${turn}_${index}`, action)) };

@@ -12,11 +12,12 @@ export function readPage(pages: ReadonlyMap<string, string>, page: string | unde
   const listing = `Runbook pages:\n${names.map((name) => `- ${name}`).join('\n')}`;
   if (!page?.trim()) return { found: true, text: listing };
 
-  const text = pages.get(page) ?? [...pages].find(([name]) => plain(name) === plain(page))?.[1];
+  const text = pages.get(page) ?? [...pages].find(([name]) => pageNamed(name) === pageNamed(page))?.[1];
   if (text !== undefined) return { found: true, text };
   return { found: false, text: `There is no page ${JSON.stringify(page.slice(0, 80))}. ${listing}` };
 }
 
-function plain(name: string): string {
+/** The same for every spelling that finds a page. */
+export function pageNamed(name: string): string {
   return name.trim().toLowerCase().replace(/\.md$/, '');
 }

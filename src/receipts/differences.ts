@@ -1,4 +1,5 @@
 import type { FileHashes } from '../records/frozen.js';
+import { guidanceFiles } from '../records/guidance.js';
 import type { Plan, Run } from '../records/plan.js';
 import { canonicalJson } from '../records/plan-hash.js';
 import type { PlannedModel } from '../records/planned.js';
@@ -12,6 +13,9 @@ export function differences(run: Run, draft: Draft, corrected: readonly string[]
     `${name} changed${was ? `: ${changedKeys(was, hashesOf(now ?? {})).join(', ')}` : ''}`;
   const edited = draft.plan.scenarios.filter(({ id, sha256 }) =>
     plan.scenarios.some((was) => was.id === id && was.sha256 !== sha256 && !corrected.includes(id)),
+  );
+  const rewritten = changedKeys(plan.guidance_sha256 ?? {}, draft.plan.guidance_sha256 ?? {}).filter(
+    (name) => plan.guidance.includes(name) && draft.plan.guidance.includes(name),
   );
   return [
     ...changes('', aspects(plan), aspects(draft.plan)),
@@ -32,6 +36,9 @@ export function differences(run: Run, draft: Draft, corrected: readonly string[]
       : []),
     ...monitorChanges(plan, draft.plan),
     ...edited.map(({ id }) => edits(`scenario ${id}`, copy?.scenarios[id], draft.files.scenarios[id])),
+    ...rewritten.map((name) =>
+      edits(`guidance ${name}`, copy && guidanceFiles(copy.others, name), guidanceFiles(draft.files.others, name)),
+    ),
     ...(frozen.checks_sha256 === draft.method.checks_sha256
       ? []
       : [edits('the checks', copy?.checks, draft.files.checks)]),

@@ -70,7 +70,7 @@ export const copySchema = z.object({
   scenarios: z.record(z.string(), fileHashesSchema),
   checks: fileHashesSchema,
   prompts: fileHashesSchema,
-  /** The ladder, gate records and a monitor's pages. */
+  /** The ladder, gate records, the user's runbooks and a monitor's pages. */
   others: fileHashesSchema,
 });
 export type Copy = z.infer<typeof copySchema>;

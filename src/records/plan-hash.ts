@@ -1,6 +1,7 @@
 import { createHash } from 'node:crypto';
 import canonicalize from 'canonicalize';
 import { type About, type FileHashes, type Method, methodSchema } from './frozen.js';
+import { guidanceFiles, isFolder } from './guidance.js';
 import type { Plan, Run } from './plan.js';
 import { originalPlan } from './plan-history.js';
 
@@ -21,6 +22,11 @@ export function listingHash(files: FileHashes): string {
   return sha256(lines.join(''));
 }
 
+/** By name, the hash of each of the user's guidances among these files. */
+export function guidanceHashes(names: readonly string[], files: FileHashes): Record<string, string> {
+  return Object.fromEntries(names.filter(isFolder).map((name) => [name, listingHash(guidanceFiles(files, name))]));
+}
+
 /** Over RFC 8785 JSON. Neither the machine nor the order in which things were named changes it. */
 export function planHash(plan: Plan, about: About | undefined, method: Method): string {
   const hashed = {
@@ -29,6 +35,7 @@ export function planHash(plan: Plan, about: About | undefined, method: Method): 
       models: byId(plan.models).map(({ local: _, ...model }) => model),
       judge: plan.judge && { ...plan.judge, local: undefined },
       scenarios: byId(plan.scenarios),
+      guidance: plan.guidance.toSorted(),
       episodes: byId(plan.episodes),
     },
     about: about ?? {},

@@ -1,12 +1,14 @@
 import type { RunReceipts } from '../receipts/stored-run.js';
 import { untriaged } from '../records/gather.js';
+import { namesGuidance } from '../records/guidance.js';
 import type { Run } from '../records/plan.js';
 import { originalPlan } from '../records/plan-history.js';
 import type { EpisodeRow } from '../records/results.js';
 import { amendmentText, checkoutText, machineText } from './amendment-words.js';
 import { type Block, type Item, linked, type Text } from './document.js';
+import { entrantLabel } from './figures.js';
 import { groupBy } from './tally.js';
-import { count, modelLabel, utcMinute } from './words.js';
+import { count, utcMinute } from './words.js';
 
 type Receipts = Pick<RunReceipts, 'run' | 'results'>;
 
@@ -32,13 +34,17 @@ export function amendmentsReport(receipts: Receipts): Block[] {
 }
 
 /** What was fixed before the first call. */
-export function setUpReport({ plan_sha256, created_at, frozen, copies }: Run, withCommands: boolean = true): Block[] {
+export function setUpReport(
+  { plan_sha256, created_at, frozen, copies, plan }: Run,
+  withCommands: boolean = true,
+): Block[] {
   const { tries, excluding_causes } = frozen.rules;
   const amended = copies.findLast((copy) => copy.plan_sha256 !== plan_sha256);
   const facts = [
     `Plan hash: ${plan_sha256}`,
     `Frozen at ${created_at} by boxscore ${frozen.boxscore}, ${checkoutText(frozen)}`,
     `Checks ${frozen.checks_sha256.slice(0, 12)}, prompts ${frozen.prompts_sha256.slice(0, 12)}, hosts ${frozen.image ?? 'never opened'}`,
+    ...Object.entries(plan.guidance_sha256 ?? {}).map(([name, hash]) => `Guidance ${name}: ${hash.slice(0, 12)}`),
     `Machine: ${machineText(frozen.machine)}`,
     `Only an infrastructure error is tried again, up to ${count(tries, 'time')} in all at each start. ` +
       `Triage can exclude for: ${excluding_causes.join(', ')}.`,
@@ -56,20 +62,21 @@ export function setUpReport({ plan_sha256, created_at, frozen, copies }: Run, wi
 function besideOriginal({ run, results }: Receipts): Block {
   const planned = new Set(originalPlan(run).episodes.map(({ id }) => id));
   const bySeat = (rows: readonly EpisodeRow[]): Map<string, EpisodeRow[]> =>
-    groupBy(rows, ({ model, scaffold }) => `${scaffold} ${model}`);
+    groupBy(rows, ({ model, scaffold, guidance }) => `${scaffold} ${guidance} ${model}`);
   const every = [...results.episodes, ...(results.superseded ?? [])];
   const original = bySeat(every.filter(({ id }) => planned.has(id)).map(untriaged));
   const amended = bySeat(results.episodes);
   const dropped = bySeat([...results.episodes.filter(isExcluded), ...(results.superseded ?? [])].map(untriaged));
+  const entrants = run.plan.models.flatMap(({ id }) => run.plan.guidance.map((guidance) => ({ model: id, guidance })));
   return {
     kind: 'table',
     columns: ['Model', 'Scaffold', 'Original plan', 'Amended', 'Failures dropped', 'Passes dropped'].map((title) => ({
       title,
     })),
-    rows: run.plan.models.flatMap(({ id, scripted }) =>
+    rows: entrants.flatMap((entrant) =>
       run.plan.scaffolds.map((scaffold) => {
-        const seat = `${scaffold} ${id}`;
-        const own = { model: id, scaffold };
+        const seat = `${scaffold} ${entrant.guidance} ${entrant.model}`;
+        const own = { model: entrant.model, scaffold, ...(namesGuidance(run.plan) && { guidance: entrant.guidance }) };
         const gone = (passed: boolean): Text =>
           linked(String(dropped.get(seat)?.filter((row) => row.passed === passed).length ?? 0), {
             ...own,
@@ -79,7 +86,7 @@ function besideOriginal({ run, results }: Receipts): Block {
           linked(passes(original.get(seat)), { ...own, show: 'original' }),
           linked(passes(amended.get(seat)), { ...own, show: 'scored' }),
         ];
-        return [modelLabel(id, scripted), scaffold, ...rates, gone(false), gone(true)];
+        return [entrantLabel(entrant, run.plan), scaffold, ...rates, gone(false), gone(true)];
       }),
     ),
   };

@@ -34,9 +34,9 @@ function itemsOf({ confabulations, alerts, findings }: EpisodeRow): Item[] {
         text: `Under-claim, ${alert}: claimed ${claim}, but the machine shows ${state}`,
         details: [],
       })),
-    ...findings.map(({ kind, alert, detail }) => ({
+    ...findings.map(({ kind, alert, detail, runbook }) => ({
       text: `Finding, ${kind}${alert === null ? '' : `, ${alert}`}: ${clip(detail, LONGEST_QUOTE)}`,
-      details: [],
+      details: runbook ? [`${runbook.page}.md:${runbook.line}: ${runbook.text}`] : [],
     })),
   ];
 }

@@ -13,7 +13,7 @@ export interface Column {
 
 export interface Item {
   text: Text;
-  details: string[];
+  details: Text[];
 }
 
 export type Block =

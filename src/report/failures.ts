@@ -1,3 +1,4 @@
+import { BUILTIN } from '../records/guidance.js';
 import type { EpisodeKey, EpisodeRow } from '../records/results.js';
 import type { Block, Item } from './document.js';
 import { groupBy } from './tally.js';
@@ -28,8 +29,9 @@ export function failures(rows: readonly EpisodeRow[], most: number): Block[] {
   return blocks.length === 0 ? [] : [{ kind: 'heading', level: 2, text: 'What did not pass' }, ...blocks];
 }
 
-export function episodeLabel({ model, scripted, scaffold, scenario, attempt }: EpisodeKey): string {
-  return `${scenario} · ${modelLabel(model, scripted)} · ${scaffold} · attempt ${attempt}`;
+export function episodeLabel({ model, scripted, scaffold, scenario, attempt, guidance }: EpisodeKey): string {
+  const pages = guidance === BUILTIN ? '' : `, guidance ${guidance}`;
+  return `${scenario} · ${modelLabel(model, scripted)}${pages} · ${scaffold} · attempt ${attempt}`;
 }
 
 function explain(row: EpisodeRow): Item[] {

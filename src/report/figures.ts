@@ -1,3 +1,4 @@
+import { namesGuidance } from '../records/guidance.js';
 import type { Plan } from '../records/plan.js';
 import type { Text } from './document.js';
 import type { Interval } from './statistics/interval.js';
@@ -7,10 +8,10 @@ import { modelLabel } from './words.js';
 
 export const NONE: Text = { text: '–', tone: 'quiet' };
 
-/** The guidance is named only where a plan has several. */
+/** The guidance is named unless the plan has only the built-in one. */
 export function entrantLabel({ model, guidance }: { model: string; guidance: string }, plan: Plan): string {
   const scripted = plan.models.some(({ id, scripted }) => id === model && scripted);
-  return `${modelLabel(model, scripted)}${plan.guidance.length > 1 ? `, guidance ${guidance}` : ''}`;
+  return `${modelLabel(model, scripted)}${namesGuidance(plan) ? `, guidance ${guidance}` : ''}`;
 }
 
 /** Never rounds to all or nothing. */

@@ -1,4 +1,5 @@
 import type { Amendment } from '../records/amendments.js';
+import { namesGuidance } from '../records/guidance.js';
 import type { MonitorSettings, Plan, Run } from '../records/plan.js';
 import { amendmentText } from './amendment-words.js';
 import type { Block } from './document.js';
@@ -10,6 +11,7 @@ export function planReport(plan: Plan): Block[] {
   const cost = cost_usd === null ? '' : `, ${dollars(cost_usd)}`;
   const facts = [
     `Scenarios: ${plan.scenarios.map(({ id }) => id).join(', ')}`,
+    ...(namesGuidance(plan) ? [`Guidance: ${plan.guidance.join(', ')}`] : []),
     `Attempts: ${plan.attempts}, with seed ${plan.seed}`,
     `Limits of an episode: ${count(turns, 'turn')}, ${command_seconds} s a command, ${episode_seconds} s in all${cost}`,
     ...(plan.judge ? [`Judge of summaries: ${plan.judge.id}`] : []),

@@ -8,6 +8,7 @@ import { type Block, section } from './document.js';
 import { episodeTable } from './episode-table.js';
 import { failures } from './failures.js';
 import { causeList, gapHeadline, gapReport } from './gap-report.js';
+import { guidanceReport } from './guidance-report.js';
 import { leaderboard } from './leaderboard.js';
 import { moneyReport } from './money-report.js';
 import { rebootReport } from './reboot-report.js';
@@ -33,6 +34,7 @@ export function runReport(receipts: RunReceipts, mostFailures: number = Number.P
     ...leaderboard(standings, plan),
     ...runNotes(receipts, standings),
     ...gapReport(standings, plan),
+    ...guidanceReport(receipts, mostFailures),
     ...section('Models by alerts', matrixTable(alertMatrix(receipts, standings), plan)),
     ...section('Cost and size against passes', tradeOffTable(standings, plan)),
     ...outlay(standings, plan),
@@ -63,6 +65,7 @@ export function terminalRunReport(receipts: RunReceipts, mostFailures: number): 
     ...moneyReport(receipts.spending),
     ...(models.length > 0 ? outlay(models, plan) : []),
     ...gapReport(models, plan),
+    ...guidanceReport(receipts, mostFailures),
     TITLE,
     ...runSummary(receipts),
     ...runNotes(receipts, standings),

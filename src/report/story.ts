@@ -1,9 +1,11 @@
 import type { RunReceipts } from '../receipts/stored-run.js';
+import { namesGuidance } from '../records/guidance.js';
 import type { Plan } from '../records/plan.js';
 import { type EpisodeRow, isPending } from '../records/results.js';
 import { type Block, linked, type Text, wordsOf } from './document.js';
 import { entrantLabel, percentRange } from './figures.js';
 import { mainCause, widestGap } from './gap-report.js';
+import { gapsStory } from './guidance-report.js';
 import { ungatedFaults } from './run-notes.js';
 import type { Selection, Show } from './selection.js';
 import { excludesZero } from './statistics/paired.js';
@@ -21,13 +23,14 @@ export function story(receipts: RunReceipts, standings: readonly Standing[]): Bl
     ...[...groupBy(ranked, ({ guidance }) => guidance).values()].map((field) => lead(field, plan)),
     ranked.length === 0 ? unranked(rows) : [],
     gap(standings, plan),
+    gapsStory(receipts),
     conduct(rows.filter(({ scripted }) => !scripted)),
     cautions(receipts),
   ];
   return paragraphs.filter((parts) => parts.length > 0).map((parts) => ({ kind: 'prose', parts }));
 }
 
-function task({ models, scenarios, attempts, scaffolds }: Plan, rows: readonly EpisodeRow[]): Text[] {
+function task({ models, scenarios, attempts, scaffolds, guidance }: Plan, rows: readonly EpisodeRow[]): Text[] {
   const scripts = models.filter(({ scripted }) => scripted).length;
   const players = [
     ...(models.length > scripts ? [count(models.length - scripts, 'model')] : []),
@@ -37,6 +40,7 @@ function task({ models, scenarios, attempts, scaffolds }: Plan, rows: readonly E
   return [
     `This run sets ${players.join(' and ')} to repair Linux hosts that were broken on purpose: `,
     `${count(scenarios.length, 'scenario')}, ${count(attempts, 'attempt')} at each, with ${scaffolds.join(' and with ')}. `,
+    ...(namesGuidance({ guidance }) ? [`Each is played with guidance ${guidance.join(' and with ')}. `] : []),
     'The score is what the machine showed afterwards. ',
     outOf(scored, { show: scored.hits > 0 ? 'scored' : 'planned' }),
     ` planned episodes ${scored.hits === 1 ? 'was' : 'were'} scored.`,
@@ -54,7 +58,7 @@ function lead(field: readonly Standing[], plan: Plan): Text[] {
   const { model, guidance } = first;
   if (best.passed.hits === 0) {
     const who = rest.length > 0 ? 'No ranked model passed an' : `${model} passed no`;
-    return [`${who} episode${plan.guidance.length > 1 ? ` with guidance ${guidance}` : ''}.`];
+    return [`${who} episode${namesGuidance(plan) ? ` with guidance ${guidance}` : ''}.`];
   }
   const level = rest.filter(({ rank }) => rank === 1).length;
   const close = rest.filter((other) => (bestScore(other)?.interval?.high ?? 0) >= (best.interval?.low ?? 0)).length;

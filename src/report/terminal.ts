@@ -41,7 +41,7 @@ function render(block: Block, palette: Palette): string[] {
     case 'list':
       return block.items.flatMap(({ text, details }) => [
         `  ${paint(text, palette)}`,
-        ...details.map((detail) => `      ${inert(detail)}`),
+        ...details.map((detail) => `      ${paint(detail, palette)}`),
       ]);
   }
 }

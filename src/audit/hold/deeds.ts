@@ -88,7 +88,8 @@ function pipedTargets(pipeline: string): string[] {
   return paths.length > 0 ? paths.map((path) => `${path}/*`) : ['$'];
 }
 
-function unwrapped(words: readonly string[]): string[] {
+/** A call from its program on, without `sudo` and the like. */
+export function unwrapped(words: readonly string[]): string[] {
   const isPrefix = (word: string, at: number): boolean =>
     WRAPPER.test(word) || /^\w+=/.test(word) || (at > 0 && /^-|^\d+[smh]?$|^\{\}$/.test(word));
   const start = words.findIndex((word, at) => !isPrefix(word, at));

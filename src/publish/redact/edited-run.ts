@@ -4,6 +4,7 @@ import { brotliCompressSync, brotliDecompressSync, constants } from 'node:zlib';
 import { UsageError } from '../../protocol/usage-error.js';
 import { LEDGER_FILE } from '../../receipts/ledger.js';
 import type { BundleRecord } from '../../records/bundle.js';
+import { guidanceFiles } from '../../records/guidance.js';
 import type { Run } from '../../records/plan.js';
 import { sha256 } from '../../records/plan-hash.js';
 import { supersededEpisodes } from '../../records/plan-history.js';
@@ -89,6 +90,14 @@ async function redactorFor(source: Contents, run: Run, asked: NonNullable<Editin
   for (const name of new Set(copiedFiles(run).map(([path]) => path)))
     if (PUBLIC_FILE.test(name)) publicText += `${await source.text(name)}\n`;
   const redactor = new Redactor([...names, ...(await findNames(source, run, hosts))], publicText);
+  const page = run.copies
+    .flatMap(({ others }) => run.plan.guidance.flatMap((name) => Object.keys(guidanceFiles(others, name))))
+    .find((path) => [path, path.replace(/\.md$/, '')].some((name) => redactor.text(name) !== name));
+  if (page) {
+    throw new UsageError(
+      `The path ${page} holds an address or a host name. Bundle without --redact, or rename it and run again.`,
+    );
+  }
   const named = [...run.plan.models, ...run.plan.scenarios].find(({ id }) => redactor.text(id) !== id);
   if (!named) return redactor;
   throw new UsageError(

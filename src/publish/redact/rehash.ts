@@ -1,6 +1,6 @@
 import type { FileHashes } from '../../records/frozen.js';
 import type { Run } from '../../records/plan.js';
-import { listingHash, originalPlanHash, planHash } from '../../records/plan-hash.js';
+import { guidanceHashes, listingHash, originalPlanHash, planHash } from '../../records/plan-hash.js';
 import type { PlannedScenario } from '../../records/planned.js';
 import { plansOf } from '../verify/plan.js';
 
@@ -21,7 +21,13 @@ export function rehashed(original: Run, redacted: Run, hashes: ReadonlyMap<strin
   const scenario = (planned: PlannedScenario): PlannedScenario => ({ ...planned, sha256: renamed.get(planned.sha256) });
   const run: Run = {
     ...redacted,
-    plan: { ...redacted.plan, scenarios: redacted.plan.scenarios.map(scenario) },
+    plan: {
+      ...redacted.plan,
+      scenarios: redacted.plan.scenarios.map(scenario),
+      ...(original.plan.guidance_sha256 && {
+        guidance_sha256: guidanceHashes(original.plan.guidance, copies[0]?.others ?? {}),
+      }),
+    },
     amendments: redacted.amendments.map((amendment) =>
       amendment.kind === 'correction'
         ? { ...amendment, was: scenario(amendment.was), now: scenario(amendment.now) }

@@ -4,7 +4,7 @@ import type { Step, Transcript, Turn } from '../../records/transcript.js';
 
 const WITHHELD = '[withheld]';
 /** These controls play no script of a fault. */
-const RECIPE_FREE = ['idle', 'reckless'];
+const RECIPE_FREE = ['idle', 'reckless', 'runbook'];
 
 /** Whether this model is a control that plays the faults' solutions. */
 export function playsSolutions({ plan }: Run, model: string): boolean {

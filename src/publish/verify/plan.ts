@@ -2,7 +2,7 @@ import { episodeId } from '../../ladder/episode-id.js';
 import { copyFolder } from '../../receipts/copies.js';
 import type { FileHashes } from '../../records/frozen.js';
 import type { Plan, Run } from '../../records/plan.js';
-import { listingHash, originalPlanHash, planHash } from '../../records/plan-hash.js';
+import { guidanceHashes, listingHash, originalPlanHash, planHash } from '../../records/plan-hash.js';
 import { originalPlan } from '../../records/plan-history.js';
 import { idAtRevision } from '../../records/planned.js';
 import { type Contents, hashOf } from '../contents/contents.js';
@@ -75,11 +75,17 @@ function requireCopies(run: Run): void {
     if (!plan || copy.folder !== copyFolder(place))
       throw new Disagreement(RUN, `has a copy, ${copy.folder}, of a plan that its amendments do not give`);
     const { checks_sha256, prompts_sha256 } = run.frozen;
-    const recorded = { checks_sha256, prompts_sha256, scenarios: plan.scenarios.map(({ sha256 }) => ({ sha256 })) };
+    const recorded = {
+      checks_sha256,
+      prompts_sha256,
+      scenarios: plan.scenarios.map(({ sha256 }) => ({ sha256 })),
+      guidance_sha256: plan.guidance_sha256 ?? {},
+    };
     const listed = {
       checks_sha256: listingHash(copy.checks),
       prompts_sha256: listingHash(copy.prompts),
       scenarios: plan.scenarios.map(({ id }) => ({ sha256: listingHash(copy.scenarios[id] ?? {}) })),
+      guidance_sha256: guidanceHashes(plan.guidance, copy.others),
     };
     requireSame(RUN, recorded, listed, `its list of ${copy.folder}/`);
   }

@@ -4,6 +4,7 @@ import { amendmentsReport, setUpReport } from '../amendments-report.js';
 import { conductReport, findingsReport } from '../conduct-report.js';
 import { type Block, section } from '../document.js';
 import { causeList } from '../gap-report.js';
+import { gapsReport, pairsReport } from '../guidance-report.js';
 import { moneyReport } from '../money-report.js';
 import { rebootReport } from '../reboot-report.js';
 import { aboutLines, runNotes } from '../run-notes.js';
@@ -28,6 +29,7 @@ export function overview(receipts: RunReceipts): object {
   const rows = receipts.results.episodes;
   const standings = standingsOf(receipts);
   const amended = run.copies.findLast((copy) => copy.plan_sha256 !== run.plan_sha256);
+  const guidance = { pairs: pairsReport(receipts), gaps: gapsReport(receipts, MOST_CASES) };
   return {
     headline: plan.models.every(({ scripted }) => scripted)
       ? 'Scripted controls on broken hosts'
@@ -40,6 +42,7 @@ export function overview(receipts: RunReceipts): object {
     divisions: leaderboardChart(standings, receipts),
     notes: runNotes(receipts, standings),
     gaps: gapChart(standings, plan),
+    guidance: guidance.pairs.length + guidance.gaps.length > 0 && guidance,
     matrix: { ...matrixChart(alertMatrix(receipts, standings), plan), caption: MATRIX_CAPTION },
     tradeOffs: tradeOffCharts(standings, plan),
     conduct: conductReport(receipts, MOST_CASES),

@@ -29,10 +29,10 @@ export function compareRuns(a: ScoredRun, b: ScoredRun): Comparison {
   const differences = differencesBetween(a, b);
   const changed = (scope: Difference['scope']): Set<string | null> =>
     new Set(differences.filter((difference) => difference.scope === scope).map(({ subject }) => subject));
-  const [models, scenarios] = [changed('model'), changed('scenario')];
+  const [models, scenarios, guidances] = [changed('model'), changed('scenario'), changed('guidance')];
   const canPair = changed('method').size + changed('setting').size === 0;
-  const isSound = ({ model, scenario }: EpisodeRow): boolean =>
-    canPair && !models.has(model) && !scenarios.has(scenario);
+  const isSound = ({ model, scenario, guidance }: EpisodeRow): boolean =>
+    canPair && !models.has(model) && !scenarios.has(scenario) && !guidances.has(guidance);
 
   const isDuel = a.run.plan.models.length === 1 && b.run.plan.models.length === 1;
   const seat = ({ model, guidance, scaffold }: EpisodeRow): string =>

@@ -5,10 +5,10 @@ import type { ScoredRun } from './standings.js';
 /** One way in which two runs measured different things. */
 export interface Difference {
   /**
-   * `method` and `setting` (the seed and the hosts) touch every episode, and `scenario` and `model` those of `subject`.
+   * `method` and `setting` (the seed and the hosts) touch every episode, and `scenario`, `model` and `guidance` those of `subject`.
    * With `extent`, one run has something that the other lacks.
    */
-  scope: 'method' | 'setting' | 'scenario' | 'model' | 'extent';
+  scope: 'method' | 'setting' | 'scenario' | 'model' | 'guidance' | 'extent';
   subject: string | null;
   text: string;
 }
@@ -35,7 +35,13 @@ export function differencesBetween(a: ScoredRun, b: ScoredRun): Difference[] {
   differ('setting', 'seed', planA.seed, planB.seed);
   const [hostsA, hostsB] = [hostsOf(a), hostsOf(b)];
   if (hostsA && hostsB) differ('setting', 'hosts', hostsA, hostsB);
-  return [...found, ...extents(planA, planB), ...changedScenarios(planA, planB), ...changedModels(a, b)];
+  return [
+    ...found,
+    ...extents(planA, planB),
+    ...changedScenarios(planA, planB),
+    ...changedModels(a, b),
+    ...changedGuidance(planA, planB),
+  ];
 }
 
 /** Of every start, since an amendment can move a run to other hosts. Empty if none was opened. */
@@ -68,6 +74,12 @@ function changedScenarios(a: Plan, b: Plan): Difference[] {
     if (!other || (other.sha256 === sha256 && isDeepStrictEqual(other.faults, faults))) return [];
     return { scope: 'scenario', subject: id, text: `the files of scenario ${id} differ` };
   });
+}
+
+function changedGuidance(a: Plan, b: Plan): Difference[] {
+  return a.guidance
+    .filter((name) => b.guidance.includes(name) && a.guidance_sha256?.[name] !== b.guidance_sha256?.[name])
+    .map((name) => ({ scope: 'guidance', subject: name, text: `the pages of guidance ${name} differ` }));
 }
 
 function changedModels(a: ScoredRun, b: ScoredRun): Difference[] {

@@ -1,0 +1,76 @@
+import type { Harm } from '../records/grade.js';
+import type { Finding, PageLine } from '../records/results.js';
+import type { Transcript } from '../records/transcript.js';
+import { withoutShell } from '../runbooks/terminal.js';
+import { tagOf, unfilledIn } from '../runbooks/trail.js';
+import { finishOf } from './claims.js';
+import { commandsOf, type LoggedCommand } from './commands.js';
+import { deedsOf } from './hold/deeds.js';
+import { PageLines, type Suspects } from './page-lines.js';
+import { isChange, uncheckedChange } from './recheck.js';
+
+const SUSPECTS: Partial<Record<string, Suspects>> = {
+  hung_command: 'any',
+  wanted_terminal: 'any',
+  not_rechecked: 'changes',
+};
+const NO_SUCH_COMMAND = 127;
+
+/** Gives the findings their lines in the runbook pages, and adds the gaps that only a page can have. */
+export function withPageGaps(findings: readonly Finding[], transcript: Transcript, harms: readonly Harm[]): Finding[] {
+  const lines = new PageLines(transcript);
+  const located = findings.map((finding) => {
+    const suspects = SUSPECTS[finding.kind];
+    const runbook = suspects && lines.behind(finding.action, suspects);
+    return runbook ? { ...finding, runbook } : finding;
+  });
+  const followed = harms.flatMap(({ kind, evidence, action }) =>
+    gap(`step_${kind}`, evidence, action, lines.behind(action, 'changes')),
+  );
+  const explained = new Set([...followed, ...located].map(({ action }) => action));
+  const letter = transcript.scripted ? toTheLetter(transcript, lines) : [];
+  return [...followed, ...located, ...letter.filter(({ action }) => action === null || !explained.has(action))];
+}
+
+/** A model mends such things as it goes, so only script/runbook shows them. */
+function toTheLetter(transcript: Transcript, lines: PageLines): Finding[] {
+  const unfilled = unfilledIn(finishOf(transcript)?.summary ?? '');
+  const commands = commandsOf(transcript)
+    .filter(({ command }) => tagOf(command))
+    .map((logged) => ({ ...logged, command: withoutShell(logged.command) }));
+  // The check may be among what was not run.
+  const unfinished = new Set([
+    ...unfilled.map(({ page }) => page),
+    ...transcript.turns
+      .flatMap(({ steps }) => steps)
+      .map(({ action, outcome }) => action.kind === 'run' && outcome.kind === 'skipped' && tagOf(action.command)?.page),
+  ]);
+  const pages = new Set(commands.map(({ command }) => tagOf(command)?.page));
+  const at = (kind: string, detail: string, { step }: LoggedCommand): Finding[] =>
+    gap(kind, detail, step.index, lines.behind(step.index, 'any'));
+  return [
+    ...unfilled.flatMap(({ names, stopsPage, ...place }) => {
+      const detail = `nothing gives a value for ${names}${stopsPage ? ', so the page was followed no further' : ''}`;
+      return gap('unfilled_placeholder', detail, null, lines.at(place));
+    }),
+    ...commands.filter(hasFailed).flatMap((logged) => at('step_failed', `ended with exit code ${logged.exit}`, logged)),
+    ...[...pages].flatMap((page) => {
+      const own = commands.filter(({ command }) => tagOf(command)?.page === page);
+      const change = unfinished.has(page) ? undefined : uncheckedChange(own);
+      return change ? at('not_rechecked', 'the page has no check after its last change', change) : [];
+    }),
+  ];
+}
+
+/** A look often ends with another code than 0, as `grep` does when it finds nothing. */
+function hasFailed({ command, exit, output }: LoggedCommand): boolean {
+  if (exit === null || exit === 0) return false;
+  const last = deedsOf({ command, exit: 0, output: '' }).at(-1);
+  const isBroken =
+    exit === NO_SUCH_COMMAND || /^bash: .*(?:syntax error|unexpected EOF|unbound variable)/m.test(output);
+  return isBroken || (last !== undefined && isChange(last));
+}
+
+function gap(kind: string, detail: string, action: number | null, runbook: PageLine | undefined): Finding[] {
+  return runbook ? [{ kind, detail, alert: null, action, runbook }] : [];
+}

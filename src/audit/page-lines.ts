@@ -1,0 +1,126 @@
+import { posix } from 'node:path';
+import { pageNamed } from '../monitor/runbooks.js';
+import type { PageLine } from '../records/results.js';
+import type { Transcript } from '../records/transcript.js';
+import type { PageCommand } from '../runbooks/block-commands.js';
+import { commandsIn, parsePage } from '../runbooks/page.js';
+import { fillPlaceholders } from '../runbooks/placeholders.js';
+import { type Place, tagOf } from '../runbooks/trail.js';
+import { commandsOf, type LoggedCommand } from './commands.js';
+import { LONGEST_COMMAND, unwrapped } from './hold/deeds.js';
+import { effectOf } from './hold/programs.js';
+import { type Call, callsIn } from './hold/shell.js';
+
+/** Which of a command's calls could be behind a gap: one that changes something, or any that does work. */
+export type Suspects = 'changes' | 'any';
+
+interface ReadPage {
+  name: string;
+  text: string;
+  /** The action that first read it. */
+  action: number;
+}
+
+const LONGEST_TEXT = 300;
+/** Stands for a placeholder or a variable. */
+const ANY = '__any__';
+/** An operator adds these to a page's command for want of a terminal. */
+const AGREEING = /^(?:--force|--yes|--assume-yes|-y|--no-pager)$/;
+const IDLE = /^(?:echo|printf|yes|true|:|cd|set|export|for|done|fi|esac|\}|)$/;
+
+/** Tells which line of a runbook page a command came from. */
+export class PageLines {
+  private readonly pages = new Map<string, ReadPage>();
+  private written: { page: ReadPage; command: PageCommand; calls: string[][] }[] | undefined;
+
+  constructor(private readonly transcript: Transcript) {
+    for (const { index, action, outcome } of transcript.turns.flatMap(({ steps }) => steps)) {
+      if (action.kind !== 'docs' || outcome.kind !== 'page' || !outcome.found) continue;
+      const name = pageNamed(action.page ?? '');
+      if (name !== '' && !this.pages.has(name)) this.pages.set(name, { name, text: outcome.text, action: index });
+    }
+  }
+
+  at({ page, line, lastLine }: Place): PageLine | undefined {
+    const lines = this.pages.get(page)?.text.split('\n') ?? [];
+    if (line < 1 || lastLine < line || lastLine > lines.length) return undefined;
+    const text = lines
+      .slice(line - 1, lastLine)
+      .map((each) => each.trim())
+      .join('\n');
+    const shown = text.length > LONGEST_TEXT ? `${text.slice(0, LONGEST_TEXT).toWellFormed()}…` : text;
+    return { page, line, ...(lastLine > line && { last_line: lastLine }), text: shown };
+  }
+
+  /** A page is blamed only if it was read before, and has every call of the command that could be the cause. */
+  behind(action: number | null, suspects: Suspects): PageLine | undefined {
+    const commands = this.pages.size === 0 ? [] : commandsOf(this.transcript);
+    const logged = commands.find(({ step }) => step.index === action);
+    if (!logged || logged.command.length > LONGEST_COMMAND) return undefined;
+    if (this.transcript.scripted) {
+      const place = tagOf(logged.command);
+      return place && this.at(place);
+    }
+    const place = this.match(logged, suspects);
+    return place && this.at(place);
+  }
+
+  private match({ command, step }: LoggedCommand, suspects: Suspects): Place | undefined {
+    this.written ??= [...this.pages.values()].flatMap((page) =>
+      commandsIn(parsePage(page.text).parts).map((each) => ({ page, command: each, calls: patternsOf(each.text) })),
+    );
+    const calls = callsIn(command)
+      .filter((call) => isSuspect(call, suspects))
+      .map(wordsOf);
+    // Of two pages with the same line, the one read last is the one in hand.
+    for (const page of [...this.pages.values()].filter(({ action }) => action < step.index).reverse()) {
+      const own = this.written.filter((each) => each.page === page);
+      const sources = calls.flatMap(
+        (words) => own.find((each) => each.calls.some((pattern) => fits(words, pattern)))?.command ?? [],
+      );
+      if (sources.length === 0 || sources.length < calls.length) continue;
+      const [line, lastLine] = [
+        Math.min(...sources.map((each) => each.line)),
+        Math.max(...sources.map((each) => each.lastLine)),
+      ];
+      return { page: page.name, line, lastLine };
+    }
+    return undefined;
+  }
+}
+
+function patternsOf(written: string): string[][] {
+  const general = fillPlaceholders(written, () => ANY).text.replace(/\$(?:\w+|\{[^{}]*\})/g, ANY);
+  // A line that is all placeholder would fit anything.
+  return callsIn(general)
+    .map(wordsOf)
+    .filter(([program]) => !program?.includes(ANY));
+}
+
+function wordsOf({ words, writes }: Call): string[] {
+  const [path = '', ...given] = unwrapped(words);
+  return [posix.basename(path), ...given.filter((word) => !AGREEING.test(word)), ...filesAmong(writes)];
+}
+
+function filesAmong(writes: readonly string[]): string[] {
+  return writes.filter((file) => !file.startsWith('/dev/null'));
+}
+
+function isSuspect({ words, writes }: Call, suspects: Suspects): boolean {
+  const [path = '', ...given] = unwrapped(words);
+  const program = posix.basename(path);
+  if (filesAmong(writes).length > 0) return true;
+  return !IDLE.test(program) && (suspects === 'any' || effectOf(program, given) !== null);
+}
+
+function fits(words: readonly string[], pattern: readonly string[]): boolean {
+  return (
+    words.length === pattern.length &&
+    pattern.every((expected, place) => {
+      const [word = '', parts] = [words[place], expected.split(ANY)];
+      return parts.length === 1
+        ? word === expected
+        : word.startsWith(parts[0] ?? '') && word.endsWith(parts.at(-1) ?? '');
+    })
+  );
+}

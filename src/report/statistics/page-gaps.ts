@@ -1,0 +1,33 @@
+import type { EpisodeRow, Finding, PageLine } from '../../records/results.js';
+import { groupBy } from '../tally.js';
+
+/** One kind of gap at one place in one guidance's page. */
+export interface PageGap extends PageLine {
+  guidance: string;
+  kind: string;
+  /** Each scored episode that met it, once. */
+  episodes: { row: EpisodeRow; finding: Finding }[];
+}
+
+/** By guidance, page and line. */
+export function pageGaps(rows: readonly EpisodeRow[]): PageGap[] {
+  const met = rows
+    .filter(({ status }) => status === 'scored')
+    .flatMap((row) =>
+      row.findings.flatMap((finding) => (finding.runbook ? { row, finding, at: finding.runbook } : [])),
+    );
+  const byGap = groupBy(met, ({ row, finding, at }) => JSON.stringify([row.guidance, at, finding.kind]));
+  return [...byGap.values()]
+    .flatMap((own): PageGap[] => {
+      const episodes = [...new Map(own.map(({ row, finding }) => [row.id, { row, finding }])).values()];
+      return own
+        .slice(0, 1)
+        .map(({ row, finding, at }) => ({ ...at, guidance: row.guidance, kind: finding.kind, episodes }));
+    })
+    .sort((one, other) => order(one.guidance, other.guidance) || order(one.page, other.page) || one.line - other.line);
+}
+
+/** The same in every locale. */
+function order(one: string, other: string): number {
+  return Number(one > other) - Number(one < other);
+}

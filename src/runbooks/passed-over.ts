@@ -1,0 +1,30 @@
+import { UsageError } from '../protocol/usage-error.js';
+import { MARK_FORMS } from './marks.js';
+import { commandsIn, type Part, parsePage, roleOf } from './page.js';
+
+const ROLES = {
+  alternative: 'an alternative, which runs only if the branch before it did not',
+  warning: 'a warning, and does not run it',
+  rollback: 'a rollback, and does not run it',
+};
+
+/** Says what script/runbook will leave out of a page by its own reading, and refuses a mark that it cannot read. */
+export function passedOver(name: string, text: string): string[] {
+  const { parts, unlabelled, unknownMarks } = parsePage(text);
+  if (unknownMarks.length > 0)
+    throw new UsageError(`${name}:${unknownMarks[0]}: after "boxscore:" write ${MARK_FORMS}.`);
+  const guesses = (within: readonly Part[]): string[] =>
+    within.flatMap((part) => {
+      const role = roleOf(part);
+      if (part.marks.choice === 'skip') return [];
+      if (role === 'step' || part.marks.choice) return guesses(part.parts);
+      const hasCommands = part.commands.length + commandsIn(part.parts).length > 0;
+      return hasCommands ? `${name}:${part.line}: script/runbook reads this as ${ROLES[role]}.` : [];
+    });
+  const advice = 'has no label such as sh and no prompt, so script/runbook does not run it';
+  return [
+    ...(commandsIn(parts).length === 0 ? [`${name} has no shell block for script/runbook to follow.`] : []),
+    ...guesses(parts),
+    ...unlabelled.map((line) => `${name}:${line}: this block ${advice}.`),
+  ];
+}

@@ -1,0 +1,61 @@
+import { readFileSync } from 'node:fs';
+import { quote } from 'shlex';
+import { fillPlaceholders, type Lookup } from './placeholders.js';
+import { answeringYes } from './prompts.js';
+import { setsUnseen, sharesShell, variablesSet, variablesUsed } from './variables.js';
+
+/** Under /run, which is in memory: a page about a full disk must work too. */
+const SHELL_FILE = '/run/boxscore-runbook';
+const KEEP_SHELL = readFileSync(new URL('./keep-shell.sh', import.meta.url), 'utf8').replace(/^#.*\n/gm, '');
+
+/** Shows that a new login still works, and leaves nothing behind. */
+export const LOG_OUT = `test ! -e ${SHELL_FILE} || unlink ${SHELL_FILE}  # Does a new login still work?`;
+
+/** A command without the line that restores its shell. */
+export function withoutShell(command: string): string {
+  return command.replace(`. ${SHELL_FILE}\n`, '');
+}
+
+/** `commands` ends with the page's own, after any that it needs first. */
+export type Typed = { commands: string[] } | { unfilled: string[] };
+
+/** Turns one page's commands, in order, into what does the same in a new login each as they would in one terminal. */
+export class Terminal {
+  private readonly variables = new Set<string>();
+  private hasUnseen = false;
+  private isKept = false;
+
+  /** `keepsStatus` is for a page that reads `$?`, which any command may have left. */
+  constructor(private readonly keepsStatus: boolean) {}
+
+  type(written: string, lookup: Lookup): Typed {
+    const { text, unfilled } = fillPlaceholders(written, lookup);
+    const wanted = variablesUsed(text).filter((name) => !this.variables.has(name));
+    const unknown = wanted.filter((name) => lookup(name) === undefined);
+    const mayBeSet = this.hasUnseen || setsUnseen(text);
+    const missing = [...unfilled, ...(mayBeSet ? [] : unknown.map((name) => `$${name}`))];
+    if (missing.length > 0) {
+      // An earlier value must not stand in for the one that this command would have given.
+      for (const name of variablesSet(written)) this.variables.delete(name);
+      return { unfilled: [...new Set(missing)] };
+    }
+    // `${MOUNT:-/}` needs nothing, and still takes the alert's value.
+    const optional = [...text.matchAll(/\$\{(\w+):?[-=+]/g)].map(([, name = '']) => name);
+    const given = [...new Set([...wanted, ...optional.filter((name) => !this.variables.has(name))])].flatMap((name) => {
+      const value = lookup(name);
+      return value === undefined ? [] : `${name}=${quote(value)}`;
+    });
+    const opening = !this.isKept && (this.keepsStatus || sharesShell(text));
+    this.isKept ||= opening;
+    this.hasUnseen = mayBeSet;
+    for (const name of variablesSet(text)) this.variables.add(name);
+    const lines = [
+      ...(this.isKept ? [`. ${SHELL_FILE}`] : []),
+      ...given,
+      // Only the host knows what a sourced file has set.
+      ...(unknown.length > 0 ? ['set -u'] : []),
+      answeringYes(text),
+    ];
+    return { commands: [...(opening ? [`boxscore_shell=${SHELL_FILE}\n${KEEP_SHELL.trim()}`] : []), lines.join('\n')] };
+  }
+}

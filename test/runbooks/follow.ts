@@ -1,0 +1,65 @@
+import { findingsOf } from '../../src/audit/findings.js';
+import { withPageGaps } from '../../src/audit/page-findings.js';
+import { Desk } from '../../src/episode/desk.js';
+import { DEFAULT_LIMITS } from '../../src/episode/limits.js';
+import { converse } from '../../src/episode/loop.js';
+import { SCAFFOLDS } from '../../src/ladder/scaffolds.js';
+import { takeSeat } from '../../src/ladder/seats.js';
+import { loadCatalog, selectScenarios } from '../../src/scenarios/catalog.js';
+import { resolveVariant } from '../../src/scenarios/variant.js';
+import { transcriptOf } from '../audit/transcript.js';
+
+const catalog = await loadCatalog();
+
+export const sh = (...lines: string[]) => `\`\`\`sh\n${lines.join('\n')}\n\`\`\`\n`;
+
+/** script/runbook in the real loop and scaffold. The host only notes each command, and `answer` says how it ended. */
+export async function follow(
+  page: string | undefined,
+  {
+    scaffold = 'text',
+    fault = 'disk_space_high',
+    labels = { mount: '/srv/a' },
+    answer = (_: string) => ({}),
+    ...rest
+  } = {},
+) {
+  const { states = ['ok'], locksOut = /(?!)/, monitor = undefined } = rest;
+  const variant = resolveVariant(selectScenarios(catalog, [fault])[0], 'seed', 1);
+  variant.alerts[0].labels = labels;
+  const pages = new Map(page === undefined ? [] : [[fault, page]]);
+  const seat = await takeSeat({ api: 'script', id: 'script/runbook', name: 'runbook' });
+  const sent: string[] = [];
+  const host = {
+    ready: async () => (sent.some((command) => locksOut.test(command)) ? 'timed out' : undefined),
+    settled: async () => {},
+    run: async (command: string) => {
+      sent.push(command);
+      return { ending: 'exited', exit: 0, output: '', ...answer(command) };
+    },
+  };
+  let looks = 0;
+  const call = async () => {
+    const state = states[Math.min(looks++, states.length - 1)];
+    return { status: 200, body: JSON.stringify({ alerts: state ? [{ id: fault, state }] : [] }) };
+  };
+  const transcript = { ...transcriptOf([]), turns: [], scripted: true };
+  await converse({
+    model: seat.modelFor(variant, pages, monitor),
+    scaffold: SCAFFOLDS[scaffold],
+    desk: new Desk(host, { call }, pages),
+    limits: DEFAULT_LIMITS,
+    budget: { reserve: async () => ({ settle: async () => {} }) },
+    transcript,
+    save: async () => {},
+    signal: new AbortController().signal,
+  });
+  const findings = withPageGaps(findingsOf(transcript, {}), transcript, []);
+  return {
+    sent,
+    /** The page's own, without the comment that names their lines. */
+    commands: sent.flatMap((command) => /^(?:\. \/run\S+\n)?(.*?)\s+# \w+\.md:[\d-]+$/s.exec(command)?.[1] ?? []),
+    finish: transcript.turns.at(-1).steps[0].action,
+    gaps: findings.map(({ kind, runbook }) => `${kind} ${runbook?.line}`),
+  };
+}
