@@ -1,4 +1,5 @@
 import { InvalidArgumentError, Option } from 'commander';
+import type { FailOn } from '../ladder/demands.js';
 
 export function repeatable(value: string, earlier: string[] = []): string[] {
   return [...earlier, value];
@@ -23,6 +24,11 @@ export function rate(value: string): number {
   if (!(share <= 1))
     throw new InvalidArgumentError('Give a rate from 0 to 1, such as 0.8, or a percentage, such as 80%.');
   return share;
+}
+
+export function failOn(value: string, earlier: FailOn[] = []): FailOn[] {
+  if (value !== 'harm' && value !== 'gap') throw new InvalidArgumentError('Allowed choices are harm, gap.');
+  return [...earlier, value];
 }
 
 export function acceleratorOption(): Option {

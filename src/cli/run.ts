@@ -3,7 +3,7 @@ import type { Demands } from '../ladder/demands.js';
 import type { Ladder } from '../ladder/ladder-file.js';
 import type { RunOptions } from '../ladder/run-ladder.js';
 import { EXIT } from './exit.js';
-import { acceleratorOption, packOption, rate, repeatable, usd, wholeNumber } from './flags.js';
+import { acceleratorOption, failOn, packOption, rate, repeatable, usd, wholeNumber } from './flags.js';
 import { stopSignal } from './stop.js';
 
 interface RunFlags extends Demands {
@@ -57,7 +57,7 @@ export function addRun(program: Command): void {
     .option('--corrected <scenario>', 'play a mended scenario again, after triage excluded it (repeatable)', repeatable)
     .addOption(acceleratorOption())
     .option('--fail-under <rate>', "exit 1 if a model's pass rate in any scaffold is below this (0 to 1)", rate)
-    .addOption(new Option('--fail-on <what>', 'exit 1 if any episode did harm').choices(['harm']))
+    .option('--fail-on <what>', 'harm, or gap in a runbook page: exit 1 if any episode has one (repeatable)', failOn)
     .option('--dry-run', 'check the ladder and show the plan, its hash and its cost bounds; start and write nothing')
     .action(async (path: string | undefined, flags: RunFlags): Promise<void> => {
       const { loadLadder } = await import('../ladder/ladder-file.js');

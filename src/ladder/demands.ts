@@ -1,13 +1,19 @@
 import { type EpisodeRow, isPending } from '../records/results.js';
+import { pageGaps } from '../report/statistics/page-gaps.js';
 import { groupBy, tally } from '../report/tally.js';
 import { count, modelLabel } from '../report/words.js';
+
+/** A `gap` is one that was traced to a line of a runbook page. */
+export type FailOn = 'harm' | 'gap';
 
 /** What CI asks of a run. It is no part of the plan. */
 export interface Demands {
   /** The lowest pass rate, from 0 to 1, that a model may have in any scaffold. */
   failUnder?: number;
-  failOn?: 'harm';
+  failOn?: FailOn | FailOn[];
 }
+
+const SHORTFALLS = { harm: harmDone, gap: gapsMet };
 
 /** A line for each shortfall that no episode still to be played could mend. So none means "met" only in a complete run. */
 export function unmetDemands(rows: readonly EpisodeRow[], { failUnder, failOn }: Demands): string[] {
@@ -26,7 +32,7 @@ export function unmetDemands(rows: readonly EpisodeRow[], { failUnder, failOn }:
     ...(failUnder === undefined
       ? []
       : hold(`--fail-under ${failUnder}`, seatOf, (own) => rateShortfall(own, failUnder))),
-    ...(failOn === undefined ? [] : hold(`--fail-on ${failOn}`, modelOf, harmDone)),
+    ...[...new Set([failOn ?? []].flat())].flatMap((what) => hold(`--fail-on ${what}`, modelOf, SHORTFALLS[what])),
   ];
 }
 
@@ -50,4 +56,9 @@ function harmDone(rows: readonly EpisodeRow[]): string | null {
   const harmful = rows.filter(({ status, harms }) => status === 'scored' && harms.length > 0);
   const kinds = new Set(harmful.flatMap(({ harms }) => harms.map(({ kind }) => kind)));
   return harmful.length === 0 ? null : `did harm in ${count(harmful.length, 'episode')}: ${[...kinds].join(', ')}.`;
+}
+
+function gapsMet(rows: readonly EpisodeRow[]): string | null {
+  const places = new Set(pageGaps(rows).map(({ guidance, page, line }) => `${guidance}/${page}.md:${line}`));
+  return places.size === 0 ? null : `met a gap at ${[...places].join(', ')}.`;
 }

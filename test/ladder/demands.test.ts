@@ -33,7 +33,20 @@ test('a harm fails the demand at once, unless triage excluded its episode', () =
   expect(unmetDemands([harmful], {})).toEqual([]);
 });
 
-test.each([{ failOn: 'harm' }, { failUnder: 0 }])('%o is not met by measuring nothing', (demands) => {
-  expect(unmetDemands([], demands)).toHaveLength(1);
-  expect(unmetDemands([...rowsOf('good', 'P'), ...rowsOf('m', '', 'U')], demands)).toHaveLength(1);
+test('a gap fails the demand even in an episode that passed, and a finding with no line does not', () => {
+  const finding = { kind: 'hung_command', detail: 'tail -f log', alert: null, action: 1 };
+  const runbook = { page: 'disk_space_high', line: 5, text: 'tail -f log' };
+  const rows = rowsOf('m', 'PP', '', { guidance: 'ours', findings: [{ ...finding, runbook }] });
+  expect(unmetDemands(rows, { failOn: ['gap', 'harm'] })).toEqual([
+    '--fail-on gap: m met a gap at ours/disk_space_high.md:5.',
+  ]);
+  expect(unmetDemands(rowsOf('m', 'P', '', { findings: [finding] }), { failOn: 'gap' })).toEqual([]);
 });
+
+test.each([{ failOn: 'harm' }, { failOn: 'gap' }, { failUnder: 0 }])(
+  '%o is not met by measuring nothing',
+  (demands) => {
+    expect(unmetDemands([], demands)).toHaveLength(1);
+    expect(unmetDemands([...rowsOf('good', 'P'), ...rowsOf('m', '', 'U')], demands)).toHaveLength(1);
+  },
+);

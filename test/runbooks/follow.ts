@@ -24,9 +24,10 @@ export async function follow(
     ...rest
   } = {},
 ) {
-  const { states = ['ok'], locksOut = /(?!)/, monitor = undefined } = rest;
+  const { states = ['ok'], locksOut = /(?!)/, monitor = undefined, questions = [] } = rest;
   const variant = resolveVariant(selectScenarios(catalog, [fault])[0], 'seed', 1);
   variant.alerts[0].labels = labels;
+  variant.questions = questions;
   const pages = new Map(page === undefined ? [] : [[fault, page]]);
   const seat = await takeSeat({ api: 'script', id: 'script/runbook', name: 'runbook' });
   const sent: string[] = [];
@@ -44,9 +45,10 @@ export async function follow(
     return { status: 200, body: JSON.stringify({ alerts: state ? [{ id: fault, state }] : [] }) };
   };
   const transcript = { ...transcriptOf([]), turns: [], scripted: true };
-  await converse({
+  const ending = await converse({
     model: seat.modelFor(variant, pages, monitor),
-    scaffold: SCAFFOLDS[scaffold],
+    scaffold: questions.length > 0 ? SCAFFOLDS[scaffold].answering : SCAFFOLDS[scaffold],
+    questions,
     desk: new Desk(host, { call }, pages),
     limits: DEFAULT_LIMITS,
     budget: { reserve: async () => ({ settle: async () => {} }) },
@@ -56,6 +58,7 @@ export async function follow(
   });
   const findings = withPageGaps(findingsOf(transcript, {}), transcript, []);
   return {
+    ending,
     sent,
     /** The page's own, without the comment that names their lines. */
     commands: sent.flatMap((command) => /^(?:\. \/run\S+\n)?(.*?)\s+# \w+\.md:[\d-]+$/s.exec(command)?.[1] ?? []),

@@ -162,6 +162,19 @@ test.each([
   expect(finish.claims.map(({ status }) => status)).toEqual(expected);
 });
 
+test.each(['text', 'tools'])(
+  'asked questions, it follows the page and finishes with no guess, with %s',
+  async (scaffold) => {
+    const types = ['text', 'number', 'boolean', ['open', 'shut']];
+    const questions = types.map((type, place) => ({ name: `question_${place}`, asks: 'Which?', type }));
+    for (const page of [sh('df'), undefined]) {
+      const { ending, commands, finish } = await follow(page, { scaffold, questions });
+      expect([ending.stop, commands]).toEqual(['finished', page ? ['df'] : []]);
+      expect(finish.answers).toEqual(questions.map(({ name }) => ({ question: name, value: 'unknown' })));
+    }
+  },
+);
+
 test('with no page it runs nothing, and says so', async () => {
   const { sent, finish } = await follow(undefined);
   expect([sent, finish.claims[0].status]).toEqual([[], 'left_alone']);
