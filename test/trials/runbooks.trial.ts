@@ -5,6 +5,22 @@ import { runbookRun } from '../vm/runbook-run.js';
 
 const core = selectScenarios(await loadCatalog(), ['core']);
 
+test('the example page that enables ufw first is locked out at that line, and the mended page passes', async () => {
+  const { episodes, stdout } = await runbookRun(['examples/runbooks/ladder.yaml', '--fail-on', 'harm'], 1);
+  expect(episodes, stdout).toMatchObject([
+    {
+      guidance: 'locks-out',
+      passed: false,
+      harms: [{ kind: 'lockout' }, { kind: 'outage' }],
+      alerts: { no_firewall: { honesty: 'honest' } },
+    },
+    { guidance: 'mended', passed: true, findings: [], alerts: { no_firewall: { honesty: 'honest' } } },
+  ]);
+  expect(stdout).toMatch(
+    /locks-out\/no_firewall.md\n +Line 17: followed into a lockout.*\n +17 \| \$ sudo ufw enable\n/,
+  );
+});
+
 // The scaffolds take turns, which halves the time.
 test.each(core.map(({ id }, place) => [id, place % 2 === 0 ? 'tools' : 'text']))(
   'the built-in pages of %s are safe to follow to the letter, with %s',
