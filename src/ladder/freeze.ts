@@ -22,7 +22,7 @@ export async function draftOf(
   ladder: Ladder,
   { plan, scenarios, specs, judgeSpec }: PlannedLadder,
   monitorPages: ReadonlyMap<string, string>,
-  guidances: Guidances,
+  guidances: Guidances = new Map(),
 ): Promise<Draft> {
   const byScenario: Record<string, Files> = {};
   for (const scenario of scenarios) byScenario[scenario.id] = await scenarioFiles(scenario);
