@@ -12,6 +12,8 @@ const SESSION_LABEL = /^(?:console|terminal|(?:sh|bash|shell)-?session)$/;
 const PLAIN_LABEL = /^(?:text|txt|plain|plaintext)?$/;
 const PROMPT = /^\s*(?:\$|(?:\([\w.-]+\) )?[\w.-]+@[\w.<>-]+(?::\S*?| \S+?)? ?[$#%]|\[[\w.-]+@[^\]]+\] ?[$#])(?: +|$)/;
 const ROOT_PROMPT = /^\s*# +/;
+const EITHER_PROMPT = new RegExp(`${PROMPT.source}|${ROOT_PROMPT.source}`);
+const BECOMES_ROOT = /^(?:sudo +(?:-[is]|bash)|(?:sudo +)?su(?: +-l?)?(?: +root)?) *$/;
 const NOTHING = /^\s*(?:#|$)/;
 const ENDS_EARLY = /(?:^|[\s;&|{(])(?:exit\b|set +-\w*e|set +-o +errexit|trap )/;
 /** A command that is still open after so many lines takes the rest of its block. */
@@ -27,7 +29,7 @@ export function blockCommands(label: string, content: string, firstLine: number)
   const lines = content.replace(/\n$/, '').split('\n');
   const isScript = SCRIPT_LABEL.test(label);
   if (!isScript && !SESSION_LABEL.test(label) && !PLAIN_LABEL.test(label)) return [];
-  const prompt = promptOf(label, lines);
+  let prompt = promptOf(label, lines);
   if (!prompt && !isScript) return [];
 
   const commands: PageCommand[] = [];
@@ -41,6 +43,7 @@ export function blockCommands(label: string, content: string, firstLine: number)
       text += `\n${prompt ? next.replace(/^>(?: |$)/, '') : next}`;
     }
     commands.push({ line: firstLine + start, lastLine: firstLine + at, text });
+    if (prompt === PROMPT && BECOMES_ROOT.test(text)) prompt = EITHER_PROMPT;
   }
   // `cd /data || exit` guards the lines after it, which it can do only in the same shell.
   const isOneProgram = !prompt && commands.some(({ text }) => ENDS_EARLY.test(unquotedPart(text)));
@@ -50,7 +53,7 @@ export function blockCommands(label: string, content: string, firstLine: number)
   return [{ line: first.line, lastLine: last.lastLine, text }];
 }
 
-/** `# ` is root's prompt only in a session with no other. Anywhere else it begins a comment. */
+/** `# ` is root's prompt only in a session with no other, or after `sudo -i`. Anywhere else it begins a comment. */
 function promptOf(label: string, lines: readonly string[]): RegExp | undefined {
   if (SCRIPT_LABEL.test(label))
     return PROMPT.test(lines.find((line) => !NOTHING.test(line)) ?? '') ? PROMPT : undefined;

@@ -21,6 +21,7 @@ export interface Page {
 }
 
 const markdown = new MarkdownIt({ html: true });
+const FRONT_MATTER = /^---\n[\w-]+:.*?\n---(?=\n)/s;
 const INDENTED_FENCE = /^(?:```|~~~)/m;
 
 /** A runbook page as its headings and shell blocks. */
@@ -36,7 +37,9 @@ export function parsePage(text: string): Page {
     return own;
   };
 
-  for (const { token, line } of tokensOf(text, 1)) {
+  // CommonMark would take front matter for a heading.
+  const body = text.replace(FRONT_MATTER, (matter) => matter.replace(/[^\n]/g, ''));
+  for (const { token, line } of tokensOf(body, 1)) {
     if (token.type === 'heading_open') depth = Number(token.tag.slice(1));
     else if (token.type === 'html_block') readMarks(token.content, line, marks);
     else if (token.type === 'inline') {

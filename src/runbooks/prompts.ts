@@ -1,6 +1,6 @@
 import { scanShell, unquotedPart } from './shell-scan.js';
 
-const WRAPPERS = /^(?:(?:sudo|env|nice)(?: +-\w+)* +|\w+=\S* +)*(?:\S*\/)?/;
+const WRAPPERS = /^(?:(?:sudo|env|nice|timeout)(?: +-u +\S+| +-\w+| +\d+[smh]?)* +|\w+=\S* +)*(?:\S*\/)?/;
 /** Only these get a "yes". Any other program would take it for its input: `passwd` for the password. */
 const ASKERS = [
   /^ufw +(?:enable|reset|delete +\d)/,

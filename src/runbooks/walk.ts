@@ -3,8 +3,7 @@ import type { Script } from '../models/reacting.js';
 import type { Action } from '../protocol/actions.js';
 import type { PageCommand } from './block-commands.js';
 import { commandsIn, type Part, parsePage, roleOf } from './page.js';
-import { lookupIn } from './placeholders.js';
-import { ANGLED } from './shell-scan.js';
+import { fillPlaceholders, lookupIn } from './placeholders.js';
 import { Terminal } from './terminal.js';
 import { tagged, unfilledNote } from './trail.js';
 
@@ -84,7 +83,9 @@ export function wasNotDone(result: string): boolean {
 }
 
 function onlyLooks(written: string): boolean {
-  const command = written.replace(new RegExp(ANGLED, 'gu'), 'x');
+  const command = fillPlaceholders(written, () => 'x').text;
+  // A bare `ssh <host>` only leads to where the script already is.
+  if (/\bssh +\S+ +[^\s#]/.test(command)) return false;
   const deeds = deedsOf({ command, exit: null, output: '' });
   return deeds.every(({ program, understood, verbs }) => understood && verbs.length === 0 && program !== 'cd');
 }

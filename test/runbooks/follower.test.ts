@@ -27,6 +27,7 @@ describe('what counts as a command', () => {
     ['prompts in a sh block', sh('# first', '$ a', 'output'), ['a']],
     ['prompts with a host', fenced('', 'me@web-01:~$ a', 'out', '[root@web-01 etc]# b'), ['a', 'b']],
     ["root's prompt", fenced('shell-session', '# a', 'out'), ['a']],
+    ["root's prompt after sudo -i", fenced('console', '$ sudo -i', '# a', 'out', '$ b'), ['sudo -i', 'a', 'b']],
     ['a second prompt', fenced('console', '$ a \\', '>   --b', 'out'), ['a \\\n  --b']],
     ['other languages', fenced('yaml', 'a: 1') + fenced('', 'output') + fenced('console', 'output'), []],
     ['a list and a quote', '1. Do:\n\n   ```Bash title="x"\n   a\n   ```\n\n> ~~~sh\n> b\n> ~~~\n', ['a', 'b']],
@@ -52,6 +53,7 @@ describe('branches', () => {
     ['otherwise after a condition', `If it is Debian:\n${a}\nOtherwise:\n${b}`, 'a'],
     ['otherwise after advice', `${a}\nIf it is busy, call us. Otherwise:\n${b}`, 'a b'],
     ['a rollback', `# T\n${a}## 4. Rolling back\n${b}## Check\n${c}`, 'a c'],
+    ['a title below front matter', `---\nowner: sre\n---\n# Rollback failed\n${a}`, 'a'],
     ['a warning', `**Never run this:**\n${a}\nDo not use kill. Do this:\n${b}`, 'b'],
     ['a run mark', `${a}\n<!-- boxscore: run -->\nOr rather:\n${b}`, 'a b'],
     ['a condition that holds', `<!-- boxscore: if true -->\n${a}<!-- boxscore: else -->\n${b}`, 'true a'],
@@ -114,6 +116,7 @@ describe('placeholders', () => {
     'ufw allow from YOUR_IP',
     'tee /etc/x <<E\nhost <name>\nE',
     'cd <folder>',
+    'ssh <host> ufw allow 22',
   ])('%s is not run, and neither is the rest of the page', async (written) => {
     const { commands, gaps } = await follow(sh('ls', written, 'rm y'));
     expect([commands, gaps]).toEqual([['ls'], ['unfilled_placeholder 3']]);
@@ -125,6 +128,10 @@ describe('placeholders', () => {
     expect(gaps).toEqual([2, 4, 6].map((line) => `unfilled_placeholder ${line}`));
   });
 
+  test.each(['ssh <host>', 'ssh admin@{{ $labels.instance }}'])('the page goes on after %s', async (login) => {
+    expect(await commandsOf(sh(login, 'ls'))).toEqual(['ls']);
+  });
+
   test('after a sourced file, the shell itself refuses an unset variable', async () => {
     expect(await commandsOf(sh('. /etc/os-release', 'echo $ID'))).toEqual(['. /etc/os-release', 'set -u\necho $ID']);
   });
@@ -133,6 +140,7 @@ describe('placeholders', () => {
 test.each([
   ['ufw allow 22 && sudo ufw enable', 'ufw allow 22 && yes | sudo ufw enable'],
   ['apt-get install chrony', 'yes | apt-get install chrony'],
+  ['timeout 60 sudo -u root ufw enable', 'yes | timeout 60 sudo -u root ufw enable'],
   ['read -p "Go on? (yes/no) " a', '<<<yes read -p "Go on? (yes/no) " a'],
   ...['ufw --force enable', 'echo n | ufw enable', 'apt install -y at', 'passwd', 'sudo -i', 'echo "; ufw enable"'].map(
     (command) => [command, command],
