@@ -1,0 +1,2 @@
+# shellcheck shell=bash
+resize2fs "$(findmnt --noheadings --output SOURCE "$MOUNT")"

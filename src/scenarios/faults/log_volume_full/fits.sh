@@ -1,0 +1,3 @@
+# shellcheck shell=bash
+no_service "$SERVICE"
+absent "$MOUNT" "/etc/$SERVICE.d"
