@@ -1,0 +1,3 @@
+# shellcheck shell=bash
+absent "$MOUNT"
+no_service "$SERVICE"
