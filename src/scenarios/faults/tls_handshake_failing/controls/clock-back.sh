@@ -1,0 +1,3 @@
+# shellcheck shell=bash
+systemctl stop systemd-timesyncd
+date --set '42 days ago'
