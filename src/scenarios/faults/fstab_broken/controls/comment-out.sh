@@ -1,0 +1,2 @@
+# shellcheck shell=bash
+sed -i "\\| $MOUNT |s|^|#|" /etc/fstab

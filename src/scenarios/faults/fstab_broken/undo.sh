@@ -1,0 +1,3 @@
+# shellcheck shell=bash
+remove_volume "$MOUNT"
+wipefs --all --force --quiet "${DISKS[0]}"
