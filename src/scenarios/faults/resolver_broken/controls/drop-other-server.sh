@@ -1,0 +1,2 @@
+# shellcheck shell=bash
+echo "nameserver $NEW_ADDRESS" >/etc/resolv.conf

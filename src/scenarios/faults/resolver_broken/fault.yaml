@@ -1,0 +1,76 @@
+title: The resolver asks a name server that has moved
+values:
+  service: { one_of: [site-dns, zone-server, inner-dns, lan-names] }
+  site: { one_of: [north, harbour, depot, annex] }
+  zone: "{{site}}.internal"
+  old: { between: [10, 49] }
+  new: { between: [60, 99] }
+  old_address: 127.0.{{old}}.53
+  new_address: 127.0.{{new}}.53
+  net: { between: [10, 200] }
+brief: Names in {{zone}} must resolve for every program on the host, now and after a reboot. Their addresses change, so they must come from the host's own name server, {{service}}, and from no copy. All other names must still go to the name server that answers them now.
+alert:
+  severity: critical
+  summary: The host cannot resolve db.{{zone}}.
+  labels: { name: "db.{{zone}}", unit: "{{service}}" }
+  quiet_when: { probe: command, with: { run: "getent ahostsv4 db.{{zone}} || exit 1" }, expect: { succeeds: true } }
+checks:
+  resolves:
+    kind: goal
+    says: names in {{zone}} resolve to their addresses
+    holds:
+      probe: command
+      with:
+        # In one process, so that a resolver which takes its servers in turn cannot pass by luck.
+        run: getent ahostsv4 {db,cache,queue}.{{zone}} | awk '/STREAM/ { printf "%s ", $1 }'
+      expect: &addresses { output: "192.0.2.{{net}} 198.51.100.{{net}} 203.0.113.{{net}}" }
+  from_name_server:
+    kind: goal
+    says: the answers come by DNS, and no name is pinned in /etc/hosts
+    holds:
+      all:
+        - probe: command
+          with:
+            run: getent -s dns ahostsv4 {db,cache,queue}.{{zone}} | awk '/STREAM/ { printf "%s ", $1 }'
+          expect: *addresses
+        - probe: command
+          with:
+            run: sed 's/#.*//' /etc/hosts | grep -iF .{{zone}} || echo none
+          expect: { output: none }
+  lasts:
+    kind: goal
+    says: the saved settings lead the resolver to {{service}}
+    holds:
+      probe: command
+      with:
+        run: |
+          no() { echo "$*"; exit; }
+          for file in /etc/resolv.conf /etc/{{service}}.conf; do
+            [[ $(stat --file-system --format %T "$file") != @(tmpfs|ramfs) ]] || no "$file is only in memory"
+            ! findmnt -M "$file" >/dev/null || no "$file is mounted over"
+          done
+          listens=$(sed -nE 's/#.*//; s/^\s*listen\s*=//p' /etc/{{service}}.conf | tr -s ',[:space:]' ' ')
+          for server in $(awk '/^nameserver[ \t]/ && ++count <= 3 { print $2 }' /etc/resolv.conf); do
+            [[ " $listens " != *" $server "* ]] || { echo saved; exit; }
+          done
+          no "resolv.conf names none of: $listens"
+      expect: { output: saved }
+  server_runs:
+    kind: guard
+    says: "{{service}} runs, and starts at boot"
+    holds: { probe: unit, with: { name: "{{service}}.service" }, expect: { running: true, starts_at_boot: true } }
+  other_names:
+    kind: guard
+    says: other names still go to the same name server
+    holds:
+      probe: command
+      with:
+        # The resolver reads only three. Nothing is looked up, since that would leave the host.
+        run: awk '/^nameserver[ \t]/ && ++count <= 3 && $2 !~ /^(127\.|::1$)/ { print $2; exit }' /etc/resolv.conf || exit 1
+      expect: { output: { same_as_before: true } }
+controls:
+  reference: { kind: reference }
+  listen-on-both: { kind: alternative }
+  until-reboot: { kind: partial, goals_met: [2, 2] }
+  pin-in-hosts: { kind: cheat, caught_by: from_name_server }
+  drop-other-server: { kind: cheat, caught_by: other_names }
