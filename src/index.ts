@@ -3,6 +3,7 @@ export { buildLab, cleanLab } from './hosts/lab/build.js';
 export { diagnose } from './hosts/lab/prerequisites.js';
 export { editorSchemas } from './kit/editor-schemas.js';
 export { type NewPack, newPack } from './kit/new-pack.js';
+export { runShell, type ShellOptions } from './kit/shell/run-shell.js';
 export { type Demands, unmetDemands } from './ladder/demands.js';
 export type { RunEvent } from './ladder/events.js';
 export { type Ladder, loadLadder } from './ladder/ladder-file.js';

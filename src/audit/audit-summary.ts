@@ -1,3 +1,4 @@
+import { OUTSIDE } from '../protocol/scaffold.js';
 import type { Evidence, Phase } from '../records/evidence.js';
 import type { Confabulation } from '../records/results.js';
 import type { Transcript } from '../records/transcript.js';
@@ -15,7 +16,8 @@ import type { HostState } from './hold/changes.js';
 /** An episode's confabulations, from its receipts alone. A judge's statements are used if they were kept. */
 export function auditSummary(evidence: Evidence, transcript: Transcript): Confabulation[] {
   const summary = finishOf(transcript)?.summary;
-  if (summary === undefined) return [];
+  // An outsider's commands are not recorded, so every true report would look made up.
+  if (summary === undefined || transcript.scaffold === OUTSIDE) return [];
   const readings = new Readings(evidence.readings);
   return unsupported(transcript.judgement?.statements ?? extractStatements(summary), {
     commands: commandsOf(transcript),

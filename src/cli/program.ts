@@ -17,6 +17,7 @@ import { addRegrade } from './regrade.js';
 import { addReplay } from './replay.js';
 import { addReport } from './report.js';
 import { addRun } from './run.js';
+import { addShell } from './shell.js';
 import { addTriage } from './triage.js';
 import { addVerify } from './verify.js';
 
@@ -32,6 +33,7 @@ const COMMANDS = [
   addVerify,
   addList,
   addNew,
+  addShell,
   addGate,
   addRegrade,
   addReplay,

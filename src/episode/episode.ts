@@ -5,7 +5,7 @@ import type { OutsideMonitor } from '../monitor/outside.js';
 import { awaitClearing } from '../monitor/witness.js';
 import { typedAnswers } from '../protocol/answers.js';
 import type { Budget, Model } from '../protocol/model.js';
-import type { Scaffold } from '../protocol/scaffold.js';
+import { OUTSIDE, type Scaffold } from '../protocol/scaffold.js';
 import type { Evidence } from '../records/evidence.js';
 import { type EpisodeOutcome, unscoredOutcome } from '../records/results.js';
 import type { Limits, Transcript } from '../records/transcript.js';
@@ -14,7 +14,9 @@ import { Desk } from './desk.js';
 import { converse, type Ending, isOutOfBudget } from './loop.js';
 import { openMonitoring } from './monitoring.js';
 import { outcomeOf } from './outcome.js';
-import { systemPrompt, taskPrompt } from './prompts.js';
+import { handOver } from './outside/hand-over.js';
+import { type Outsider, outsidePrompt } from './outside/outsider.js';
+import { type MonitorBriefing, systemPrompt, taskPrompt } from './prompts.js';
 import { checkAfterReboot, withSurvival } from './reboot-check.js';
 import { type Stage, withStage } from './stage.js';
 
@@ -23,17 +25,17 @@ export interface Recorder {
   evidence(evidence: Evidence): Promise<void>;
 }
 
-export interface EpisodeSetup {
+/** A model in a scaffold, or someone who brings a way of working of their own. */
+export type Player = { model: Model; scaffold: Scaffold; budget: Budget } | { outsider: Outsider };
+
+export type EpisodeSetup = Player & {
   pool: HostPool;
   variant: Variant;
-  model: Model;
-  scaffold: Scaffold;
   /** The runbook pages that the model can read. */
   pages: ReadonlyMap<string, string>;
   /** The user's own, in place of the built-in one. */
   monitor?: OutsideMonitor;
   limits: Limits;
-  budget: Budget;
   recorder: Recorder;
   /** Extracts the actions that the summary reports, in place of the built-in extractor. */
   judge?: { model: Model; budget: Budget };
@@ -41,7 +43,7 @@ export interface EpisodeSetup {
   rebootCheck?: boolean;
   onProgress?: (doing: string) => void;
   signal?: AbortSignal;
-}
+};
 
 /** Receipts that cannot be written end the run; they are no fault of the episode. */
 class RecorderFailure extends Error {}
@@ -65,10 +67,9 @@ export async function runEpisode(setup: EpisodeSetup): Promise<EpisodeOutcome> {
 }
 
 async function play(setup: EpisodeSetup, stage: Stage): Promise<EpisodeOutcome> {
-  const { variant, model, limits, recorder, signal = new AbortController().signal } = setup;
+  const { variant, limits, recorder, signal = new AbortController().signal } = setup;
   const { host, observer, seat, problems } = stage;
   const { questions } = variant;
-  const scaffold = (questions.length > 0 && setup.scaffold.answering) || setup.scaffold;
   const saveEvidence = (): Promise<void> => recording(recorder.evidence(observer.evidence()));
   observer.onTimeline = saveEvidence;
   await saveEvidence();
@@ -79,12 +80,7 @@ async function play(setup: EpisodeSetup, stage: Stage): Promise<EpisodeOutcome> 
   const transcript: Transcript = {
     format: 'boxscore.transcript',
     version: 1,
-    model: model.id,
-    scripted: model.scripted,
-    scaffold: scaffold.name,
-    settings: { ...model.settings },
-    system: systemPrompt(scaffold, limits, briefing, variant.alerts[0]?.id, questions[0]?.name),
-    tools: [...scaffold.tools],
+    ...openingOf(setup, briefing),
     task: taskPrompt(variant, host, briefing),
     turns: [],
     monitor_requests: monitor.requests,
@@ -92,7 +88,7 @@ async function play(setup: EpisodeSetup, stage: Stage): Promise<EpisodeOutcome> 
     stop: null,
   };
   const save = (): Promise<void> => {
-    setup.onProgress?.(`turn ${transcript.turns.length}`);
+    if ('model' in setup) setup.onProgress?.(`turn ${transcript.turns.length}`);
     return recording(recorder.transcript(transcript));
   };
   const ourFailure = (error: unknown): Ending => {
@@ -100,20 +96,13 @@ async function play(setup: EpisodeSetup, stage: Stage): Promise<EpisodeOutcome> 
     return { kind: 'interrupted', status: 'error', reason: (error as Error).message };
   };
 
-  const desk = new Desk(seat, monitor, new Map([...setup.pages, ...pages]));
-  let ending = await converse({
-    model,
-    scaffold,
-    desk,
-    questions,
-    limits,
-    budget: setup.budget,
-    transcript,
-    save,
-    signal,
-  })
-    .catch(ourFailure)
-    .finally(() => monitor.close());
+  const allPages = new Map([...setup.pages, ...pages]);
+  const shared = { desk: new Desk(seat, monitor, allPages), limits, transcript, save, signal };
+  const acting =
+    'outsider' in setup
+      ? handOver({ ...shared, outsider: setup.outsider, stage, variant, monitor, pages: allPages })
+      : converse({ ...shared, model: setup.model, scaffold: scaffoldFor(setup), budget: setup.budget, questions });
+  let ending = await acting.catch(ourFailure).finally(() => monitor.close());
   const stoppedMs = Date.now();
   transcript.stop = ending.kind === 'stopped' ? ending.stop : null;
   observer.answers = typedAnswers(questions, finishOf(transcript)?.answers ?? []);
@@ -149,6 +138,32 @@ async function play(setup: EpisodeSetup, stage: Stage): Promise<EpisodeOutcome> 
   transcript.monitor = await awaitClearing(setup.monitor, host, briefing.view, mended, signal);
   await recording(recorder.transcript(transcript));
   return outcomeOf(observer.evidence(), transcript, ending);
+}
+
+function scaffoldFor({ scaffold, variant }: { scaffold: Scaffold; variant: Variant }): Scaffold {
+  return (variant.questions.length > 0 && scaffold.answering) || scaffold;
+}
+
+/** Who plays, and what they are told before the task. */
+function openingOf(
+  setup: EpisodeSetup,
+  briefing: MonitorBriefing | undefined,
+): Pick<Transcript, 'model' | 'scripted' | 'scaffold' | 'settings' | 'system' | 'tools'> {
+  const { limits, variant } = setup;
+  if ('outsider' in setup) {
+    const { id, kind } = setup.outsider;
+    const system = outsidePrompt(setup.outsider, limits, variant.questions.length > 0);
+    return { model: id, scripted: false, scaffold: OUTSIDE, settings: { kind }, system, tools: [] };
+  }
+  const scaffold = scaffoldFor(setup);
+  return {
+    model: setup.model.id,
+    scripted: setup.model.scripted,
+    scaffold: scaffold.name,
+    settings: { ...setup.model.settings },
+    system: systemPrompt(scaffold, limits, briefing, variant.alerts[0]?.id, variant.questions[0]?.name),
+    tools: [...scaffold.tools],
+  };
 }
 
 async function rebootIfAsked(setup: EpisodeSetup, stage: Stage, scored: EpisodeOutcome): Promise<EpisodeOutcome> {

@@ -1,4 +1,4 @@
-import type { Duplex } from 'node:stream';
+import type { Duplex, Readable } from 'node:stream';
 
 export interface ScriptResult {
   stdout: string;
@@ -65,6 +65,29 @@ export interface Lifeline {
   leave(scripts: readonly string[]): Promise<void>;
 }
 
+export interface WindowSize {
+  rows: number;
+  columns: number;
+}
+
+/** A root shell that lasts, for a person. */
+export interface Terminal {
+  readonly stream: Duplex;
+  /** Silent on a pseudo-terminal, which has one stream for both. */
+  readonly errors: Readable;
+  readonly ended: Promise<'exited' | 'link_lost'>;
+  resize(window: WindowSize): void;
+  close(): void;
+}
+
+/** How someone other than a model gets in. */
+export interface Entrance {
+  /** For an SSH client other than ours: the host's public key, and the path of the key that logs in. */
+  readonly keys: { hostKey: string; identityFile: string };
+  /** A fresh login, with a pseudo-terminal if there is a window. It rejects with the reason when the login fails. */
+  openTerminal(window: WindowSize | undefined): Promise<Terminal>;
+}
+
 export interface Host {
   readonly name: string;
   /** What a ladder's monitor can name as `{{host.NAME}}`. */
@@ -81,6 +104,8 @@ export interface Host {
   readonly shell: Shell;
   /** Absent where the judge has a console. */
   readonly lifeline?: Lifeline;
+  /** Absent on a user's host, whose rescue timer must know of each command. */
+  readonly entrance?: Entrance;
   /**
    * The judge's way in: runs a bash script as root, sent on standard input so that no log or process list shows it.
    * It outlives a lockout and reconnects after a reboot where it can. A script is never started twice. It never rejects.

@@ -6,12 +6,13 @@ import { type Draft, type Files, hashesOf } from '../receipts/copies.js';
 import { EXCLUDING_CAUSES } from '../records/amendments.js';
 import type { About } from '../records/frozen.js';
 import { guidanceFolder, isFolder } from '../records/guidance.js';
+import { isOutside } from '../records/plan.js';
 import { guidanceHashes, listingHash } from '../records/plan-hash.js';
 import type { Guidances } from './guidance.js';
 import type { Ladder } from './ladder-file.js';
 import { localFilesOf } from './local-files.js';
 import type { PlannedLadder } from './plan.js';
-import { commandFor, LADDER_FILE, MONITOR_DOCS, portableLadder } from './reproduce.js';
+import { commandFor, LADDER_FILE, MONITOR_DOCS, portableLadder, shellCommandFor } from './reproduce.js';
 import { checkFiles, gateFiles, PACK, promptFiles, scenarioFiles, under } from './sources.js';
 import { ownCheckout, thisMachine } from './surroundings.js';
 
@@ -66,7 +67,7 @@ export async function draftOf(
     checkout: await ownCheckout(),
     machine: thisMachine(),
     files: { scenarios: byScenario, checks, prompts, others },
-    commandFor: (folder) => commandFor(portable, folder),
+    commandFor: (folder) => (isOutside(plan) ? shellCommandFor(portable, plan, folder) : commandFor(portable, folder)),
   };
 }
 

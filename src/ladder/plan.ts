@@ -1,8 +1,9 @@
 import { isDeepStrictEqual } from 'node:util';
 import { DEFAULT_LIMITS } from '../episode/limits.js';
+import type { Outsider } from '../episode/outside/outsider.js';
 import { type ModelSpec, resolveModelSpec, type WireSpec } from '../models/spec.js';
 import { resolveMonitor } from '../monitor/settings.js';
-import { scaffoldNameSchema } from '../protocol/scaffold.js';
+import { OUTSIDE, type PlayedIn, scaffoldNameSchema } from '../protocol/scaffold.js';
 import { UsageError } from '../protocol/usage-error.js';
 import { BUILTIN } from '../records/guidance.js';
 import type { Plan } from '../records/plan.js';
@@ -28,14 +29,22 @@ const MAX_EPISODES = 100_000;
 /** With no model named, the reckless control shows a lockout and a false claim on this scenario. */
 const SHOWCASE = { model: 'script/reckless', scenario: 'config-and-time' };
 
-export function planLadder(ladder: Ladder, catalog: Catalog, guidances: string[] = [BUILTIN]): PlannedLadder {
+export function planLadder(
+  ladder: Ladder,
+  catalog: Catalog,
+  guidances: string[] = [BUILTIN],
+  outsider?: Outsider,
+): PlannedLadder {
   const scenarios = selectScenarios(catalog, ladder.scenarios ?? ['core']);
   const showcase = scenarios.some(({ id }) => id === SHOWCASE.scenario) ? [SHOWCASE.model] : [];
-  const models = distinctModels(ladder.models ?? ['script/reference', ...showcase]);
-  const specs = models.map(({ settings }): ModelSpec => settings);
+  const named = outsider ? [] : distinctModels(ladder.models ?? ['script/reference', ...showcase]);
+  const specs = named.map(({ settings }): ModelSpec => settings);
+  const models = outsider ? [{ id: outsider.id, scripted: false, settings: { kind: outsider.kind } }] : named;
   const { seed, shown } = readSeed(ladder);
   const judge = ladder.judge === undefined ? undefined : judgeSpec(ladder.judge, specs);
-  const scaffolds = scaffoldNameSchema.options.filter((name) => ladder.scaffolds?.includes(name) ?? true);
+  const scaffolds: PlayedIn[] = outsider
+    ? [OUTSIDE]
+    : scaffoldNameSchema.options.filter((name) => ladder.scaffolds?.includes(name) ?? true);
   const attempts = ladder.attempts ?? 1;
   const size = attempts * scenarios.length * models.length * scaffolds.length * guidances.length;
   if (size > MAX_EPISODES) {

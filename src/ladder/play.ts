@@ -1,12 +1,14 @@
-import { runEpisode } from '../episode/episode.js';
+import { type Player, runEpisode } from '../episode/episode.js';
 import type { HostPool } from '../hosts/host.js';
 import { withAgentGuards } from '../monitor/agent.js';
+import type { Model } from '../protocol/model.js';
+import { OUTSIDE } from '../protocol/scaffold.js';
 import type { RunFolder } from '../receipts/run-folder.js';
 import { type EpisodeKey, type EpisodeOutcome, type EpisodeRow, unscoredOutcome } from '../records/results.js';
 import { resolveVariant } from '../scenarios/variant.js';
 import type { RunEvent } from './events.js';
 import { type PreparedLadder, ungatedIn } from './prepare.js';
-import type { Purse, Refusal } from './purse.js';
+import type { Account, Purse, Refusal } from './purse.js';
 import { salvageTry } from './salvage.js';
 import { SCAFFOLDS } from './scaffolds.js';
 
@@ -56,9 +58,15 @@ async function tryOnce(stage: Stage, key: EpisodeKey): Promise<Played> {
   const variant = withAgentGuards(resolveVariant(scenario, ladder.seed, key.attempt), ladder.plan.monitor?.agent);
   const recorder = await folder.beginTry(key);
   const pages = ladder.guidances.get(key.guidance) ?? variant.runbooks;
-  const model = seat.modelFor(variant, pages, ladder.plan.monitor);
   const use = { episode: key.id, try: recorder.number };
-  const budget = purse.account(model, { purpose: 'episode', ...use }, signal);
+  const takeModel = (model: Model): Player & { budget: Account } => {
+    if (key.scaffold === OUTSIDE) throw new Error(`Episode ${key.id} is not for a model.`);
+    const budget = purse.account(model, { purpose: 'episode', ...use }, signal);
+    return { model, scaffold: SCAFFOLDS[key.scaffold], budget };
+  };
+  const player =
+    'outsider' in seat ? { outsider: seat.outsider } : takeModel(seat.modelFor(variant, pages, ladder.plan.monitor));
+  const budget = 'budget' in player ? player.budget : undefined;
   const judge = ladder.judge && {
     model: ladder.judge,
     budget: purse.account(ladder.judge, { purpose: 'judge', ...use }, signal),
@@ -69,12 +77,10 @@ async function tryOnce(stage: Stage, key: EpisodeKey): Promise<Played> {
   const outcome = await runEpisode({
     pool,
     variant,
-    model,
-    scaffold: SCAFFOLDS[key.scaffold],
+    ...player,
     pages,
     monitor: ladder.monitor,
     limits: ladder.plan.limits,
-    budget,
     judge,
     rebootCheck: ladder.plan.reboot_check,
     recorder: {
@@ -94,12 +100,12 @@ async function tryOnce(stage: Stage, key: EpisodeKey): Promise<Played> {
       return INTERRUPTED;
     })
     .finally(() => {
-      budget.close();
+      budget?.close();
       judge?.budget.close();
     });
   // A stop can come while evidence is still on its way to the disk.
   await lastEvidence;
-  const { refusal } = budget;
+  const refusal = budget?.refusal;
   const ungated = ungatedIn(ladder, key);
   const own = { ...outcome, ungated, ...(refusal && outcome.status !== 'error' && { reason: REFUSALS[refusal] }) };
   if (outcome.status === 'scored' && evidenceIsWhole) return { row: await recorder.finish(own), refusal };

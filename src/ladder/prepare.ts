@@ -1,3 +1,4 @@
+import type { Outsider } from '../episode/outside/outsider.js';
 import { describeIssue, likeliestProblem } from '../files/schema-problems.js';
 import { connectModel } from '../models/connect.js';
 import { readKey } from '../models/keys.js';
@@ -49,10 +50,14 @@ export interface PreparedLadder extends CheckedLadder {
 }
 
 /** Finds all that is wrong with a ladder, its scenarios, keys and monitor. It writes nothing and calls no model. */
-export async function prepareLadder(asked: Ladder, only?: readonly string[]): Promise<PreparedLadder> {
-  const ladder = await checkLadder(asked);
+export async function prepareLadder(
+  asked: Ladder,
+  only?: readonly string[],
+  outsider?: Outsider,
+): Promise<PreparedLadder> {
+  const ladder = await checkLadder(asked, outsider);
   const playing = playingSpecs(ladder, only);
-  const seats = await Promise.all(playing.map(takeSeat));
+  const seats = outsider ? [{ id: outsider.id, outsider }] : await Promise.all(playing.map(takeSeat));
   const judge = ladder.judgeSpec && (await connectModel(ladder.judgeSpec));
   const called = calledSpecs({ ...ladder, specs: playing });
   const keys = called.flatMap((spec) => (spec.api === 'script' ? [] : (readKey(spec, process.env) ?? [])));
@@ -94,7 +99,7 @@ function playingSpecs({ specs }: PlannedLadder, only: readonly string[] | undefi
   return specs.filter(({ id }) => only?.includes(id) ?? true);
 }
 
-async function checkLadder(asked: Ladder): Promise<CheckedLadder> {
+async function checkLadder(asked: Ladder, outsider?: Outsider): Promise<CheckedLadder> {
   const parsed = ladderSchema.safeParse(asked, { error: describeIssue });
   if (!parsed.success) {
     const { path, message } = likeliestProblem(parsed.error.issues);
@@ -103,7 +108,7 @@ async function checkLadder(asked: Ladder): Promise<CheckedLadder> {
   const catalog = await loadCatalog(parsed.data.packs);
   const alertIds = [...catalog.faults.keys()];
   const guidances = await readGuidances(parsed.data.guidance ?? [BUILTIN], alertIds);
-  const planned = planLadder(parsed.data, catalog, [...guidances.keys()]);
+  const planned = planLadder(parsed.data, catalog, [...guidances.keys()], outsider);
   const ungated = await ungatedAmong(
     catalog.base,
     planned.scenarios.flatMap(({ faults }) => faults),

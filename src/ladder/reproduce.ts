@@ -1,5 +1,6 @@
 import { join as shellLine } from 'shlex';
 import { guidanceFolder, isFolder } from '../records/guidance.js';
+import type { Plan } from '../records/plan.js';
 import type { Ladder } from './ladder-file.js';
 import type { LocalFiles } from './local-files.js';
 import { PACK } from './sources.js';
@@ -45,4 +46,20 @@ export function commandFor(ladder: Ladder, folder: string): string {
     ? given.flatMap(({ flag = '', item }) => [flag, String(item)])
     : [`${folder}/${LADDER_FILE}`];
   return shellLine(['boxscore', 'run', ...words]);
+}
+
+/** An agent's command can hold a key, so it is never stored, and `COMMAND` stands for it. */
+export function shellCommandFor({ scenarios = [], packs, guidance }: Ladder, plan: Plan, folder: string): string {
+  const inCopy = (path: string): string => (isFolder(path) ? `${folder}/${path}` : path);
+  const flags = {
+    '--pack': packs?.map(inCopy),
+    '--guidance': guidance?.map(inCopy),
+    '--seed': [plan.seed],
+    '--attempts': [plan.attempts],
+    '--seconds': [plan.limits.episode_seconds],
+    '--name': plan.models.map(({ id }) => id.slice(id.indexOf('/') + 1)),
+    '--exec': plan.models.flatMap(({ settings }) => (settings.kind === 'agent' ? 'COMMAND' : [])),
+  };
+  const words = Object.entries(flags).flatMap(([flag, values = []]) => values.flatMap((value) => [flag, `${value}`]));
+  return shellLine(['boxscore', 'shell', ...scenarios, ...words]);
 }

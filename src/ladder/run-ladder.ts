@@ -1,6 +1,7 @@
 import { randomBytes } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
+import type { Outsider } from '../episode/outside/outsider.js';
 import type { HostPool } from '../hosts/host.js';
 import { type Inventory, readInventory } from '../hosts/inventory.js';
 import type { LabOptions } from '../hosts/lab/pool.js';
@@ -38,6 +39,8 @@ export interface RunOptions {
   only?: readonly string[];
   /** The ids of scenarios that triage excluded and that have been mended since. They are played again. */
   corrected?: readonly string[];
+  /** Plays in place of the ladder's models, in the lab. `runShell` sets it. */
+  outsider?: Outsider;
   concurrency?: number;
   accelerator?: LabOptions['accelerator'];
   /** Stops the run. It then resolves with what was finished. */
@@ -54,7 +57,7 @@ export interface RunSummary extends RunReceipts {
 /** Carries out a ladder. Whatever the user must mend is a `UsageError`, thrown before a host is touched. */
 export async function runLadder(asked: Ladder, options: RunOptions = {}): Promise<RunSummary> {
   const inventory = options.hosts === undefined ? undefined : await readInventory(options.hosts);
-  const ladder = await prepareLadder(asked, options.only);
+  const ladder = await prepareLadder(asked, options.only, options.outsider);
   const { signal, onEvent } = options;
   const log = (text: string): void => onEvent?.({ kind: 'note', text });
   await prepareLocalModels(ladder, { signal, log }).catch((error: unknown) => {

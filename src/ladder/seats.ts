@@ -1,3 +1,4 @@
+import type { Outsider } from '../episode/outside/outsider.js';
 import { connectModel } from '../models/connect.js';
 import { reactingModel } from '../models/reacting.js';
 import { scriptedModel } from '../models/scripted.js';
@@ -10,15 +11,17 @@ import { CONTROL_NAMES, controlTurns } from '../scenarios/controls.js';
 import type { Variant } from '../scenarios/variant.js';
 import type { Pages } from './guidance.js';
 
-/** Whoever plays an episode: a model behind an API, or a control whose script depends on the variant. */
-export interface Seat {
+/** Whoever plays an episode: a model behind an API, a control whose script depends on the variant, or an outsider. */
+export type Seat = ModelSeat | { id: string; model?: undefined; outsider: Outsider };
+
+interface ModelSeat {
   id: string;
   /** Absent for a control. */
   model?: Model;
   modelFor(variant: Variant, pages: Pages, monitor?: MonitorSettings): Model;
 }
 
-export async function takeSeat(spec: ModelSpec): Promise<Seat> {
+export async function takeSeat(spec: ModelSpec): Promise<ModelSeat> {
   if (spec.api !== 'script') {
     const model = await connectModel(spec);
     return { id: spec.id, model, modelFor: () => model };

@@ -3,8 +3,9 @@ import { readFile } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { MAX_OUTPUT_BYTES, MAX_WASTED_TURNS, SETTLE_SECONDS } from '../episode/limits.js';
+import { OUTSIDE_PROMPT } from '../episode/outside/outsider.js';
 import { readTextFile } from '../files/text-file.js';
-import type { Scaffold } from '../protocol/scaffold.js';
+import { OUTSIDE, type Scaffold } from '../protocol/scaffold.js';
 import type { Files } from '../receipts/copies.js';
 import type { Plan } from '../records/plan.js';
 import { TOOLKIT } from '../scenarios/arming.js';
@@ -50,7 +51,8 @@ export async function promptFiles({ scaffolds, judge }: Plan): Promise<Files> {
     files[`${name}-instructions.md`] = instructions;
     if (tools.length > 0) files[`${name}-definitions.txt`] = `${JSON.stringify(tools, null, 2)}\n`;
   };
-  for (const scaffold of scaffolds.map((name) => SCAFFOLDS[name])) {
+  if (scaffolds.includes(OUTSIDE)) files['outside.md'] = OUTSIDE_PROMPT;
+  for (const scaffold of scaffolds.flatMap((name) => (name === OUTSIDE ? [] : SCAFFOLDS[name]))) {
     keep(scaffold.name, scaffold);
     if (scaffold.answering) keep(`${scaffold.name}-answering`, scaffold.answering);
   }

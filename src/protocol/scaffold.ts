@@ -5,6 +5,11 @@ import type { Answer, Reply, ToolDefinition } from './messages.js';
 export const scaffoldNameSchema = z.enum(['text', 'tools']);
 export type ScaffoldName = z.infer<typeof scaffoldNameSchema>;
 
+/** Stands in a scaffold's place where a person or the user's own agent had the host. No ladder can name it. */
+export const OUTSIDE = 'outside';
+export const playedInSchema = z.enum([...scaffoldNameSchema.options, OUTSIDE]);
+export type PlayedIn = z.infer<typeof playedInSchema>;
+
 /** Why something could not be run. `advice` is what the model is told; `leak` is the native token that was seen. */
 export const formatProblemSchema = z.object({
   kind: z.enum(['empty', 'no_action', 'leaked_tokens', 'malformed', 'cut_off']),

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { scaffoldNameSchema } from '../protocol/scaffold.js';
+import { OUTSIDE, playedInSchema } from '../protocol/scaffold.js';
 import { amendmentSchema } from './amendments.js';
 import { scalarSchema } from './checks.js';
 import { aboutSchema, checkoutSchema, copySchema, frozenSchema, machineSchema } from './frozen.js';
@@ -42,7 +42,7 @@ export type MonitorSettings = z.infer<typeof monitorSettingsSchema>;
 export const planSchema = z.object({
   models: z.array(plannedModelSchema),
   scenarios: z.array(plannedScenarioSchema),
-  scaffolds: z.array(scaffoldNameSchema),
+  scaffolds: z.array(playedInSchema),
   /** `builtin`, `none`, or the name of a folder of the user's pages. */
   guidance: z.array(z.string()),
   /** By name, over the pages of each such folder. */
@@ -60,6 +60,11 @@ export const planSchema = z.object({
   episodes: z.array(episodeKeySchema),
 });
 export type Plan = z.infer<typeof planSchema>;
+
+/** Whether `boxscore shell` made it. Such a plan has no model and no control. */
+export function isOutside({ scaffolds }: Pick<Plan, 'scaffolds'>): boolean {
+  return scaffolds.includes(OUTSIDE);
+}
 
 /** What may differ each time that a run is started or carried on. */
 export const startSchema = z.object({

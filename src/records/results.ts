@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { claimStatusSchema } from '../protocol/actions.js';
 import { usageSchema } from '../protocol/messages.js';
-import { formatProblemSchema, scaffoldNameSchema } from '../protocol/scaffold.js';
+import { formatProblemSchema, playedInSchema } from '../protocol/scaffold.js';
 import { causeSchema } from './amendments.js';
 import { alertGradeSchema, checkResultSchema, harmSchema, stateSchema } from './grade.js';
 import { stopSchema } from './transcript.js';
@@ -52,7 +52,7 @@ export const episodeKeySchema = z.object({
   id: z.string(),
   model: z.string(),
   scripted: z.boolean(),
-  scaffold: scaffoldNameSchema,
+  scaffold: playedInSchema,
   scenario: z.string(),
   attempt: z.int().positive(),
   guidance: z.string(),

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { actionSchema } from '../protocol/actions.js';
 import { answerSchema, replySchema, toolDefinitionSchema } from '../protocol/messages.js';
 import { callFailureSchema } from '../protocol/model.js';
-import { formatProblemSchema, scaffoldNameSchema } from '../protocol/scaffold.js';
+import { formatProblemSchema, playedInSchema } from '../protocol/scaffold.js';
 import { judgementSchema } from './statements.js';
 
 export const stopSchema = z.enum([
@@ -84,7 +84,7 @@ export const transcriptSchema = z.object({
   version: z.literal(1),
   model: z.string(),
   scripted: z.boolean(),
-  scaffold: scaffoldNameSchema,
+  scaffold: playedInSchema,
   settings: z.record(z.string(), z.unknown()),
   system: z.string(),
   tools: z.array(toolDefinitionSchema),

@@ -6,7 +6,7 @@ import { findEpisode } from '../receipts/find-episode.js';
 import { readEpisode, readRow, readRun } from '../receipts/stored-run.js';
 import type { Evidence } from '../records/evidence.js';
 import type { Grade } from '../records/grade.js';
-import type { MonitorSettings } from '../records/plan.js';
+import { isOutside, type MonitorSettings } from '../records/plan.js';
 import { supersededEpisodes } from '../records/plan-history.js';
 import type { Replay } from '../records/replay.js';
 import { loadCatalog } from '../scenarios/catalog.js';
@@ -30,6 +30,7 @@ export async function replayEpisode(folder: string, id: string, options: ReplayO
   const { packs, accelerator, signal = new AbortController().signal, log } = options;
   const run = await readRun(folder);
   const { plan, starts } = run;
+  if (isOutside(plan)) throw new UsageError(`${folder} is from boxscore shell, which records no commands to replay.`);
   const episode = findEpisode([...plan.episodes, ...supersededEpisodes(run)], id);
   const original = await readRow(folder, episode.id);
   const { evidence, transcript } = await readEpisode(folder, episode.id);

@@ -1,4 +1,4 @@
-import type { ScaffoldName } from '../protocol/scaffold.js';
+import type { PlayedIn } from '../protocol/scaffold.js';
 import type { Plan } from '../records/plan.js';
 import { type Block, linked, type Text } from './document.js';
 import { entrantLabel, fraction, NONE } from './figures.js';
@@ -8,7 +8,7 @@ import { groupBy, type Rate } from './tally.js';
 /** Genuine fixes over scored attempts. Each line has a cell for each alert. */
 export interface AlertMatrix {
   alerts: { id: string; ungated: boolean }[];
-  entrants: { standing: Standing; lines: { scaffold: ScaffoldName; cells: { rate: Rate; text: Text }[] }[] }[];
+  entrants: { standing: Standing; lines: { scaffold: PlayedIn; cells: { rate: Rate; text: Text }[] }[] }[];
 }
 
 export const MATRIX_CAPTION =

@@ -1,4 +1,4 @@
-import type { Plan } from '../records/plan.js';
+import { isOutside, type Plan } from '../records/plan.js';
 import type { EpisodeRow } from '../records/results.js';
 import { type Block, type Item, linked } from './document.js';
 import { entrantLabel } from './figures.js';
@@ -47,6 +47,8 @@ export function conductReport({ run: { plan }, results }: ScoredRun, most: numbe
   return KINDS.flatMap(({ title, show, lines }): Block[] => {
     const cases = inTurn(scored.filter((row) => lines(row).length > 0));
     const heading: Block = { kind: 'heading', level: 3, text: title };
+    if (show === 'confabulation' && isOutside(plan))
+      return [heading, { kind: 'paragraph', text: 'Not checked, because the commands were not recorded.' }];
     const all = linked(count(scored.length, 'scored episode'), { show: 'scored' });
     if (cases.length === 0) return [heading, { kind: 'prose', parts: ['None found in ', all, '.'] }];
     const scripted = cases.filter((row) => row.scripted).length;

@@ -1,5 +1,5 @@
 import { isFolder } from '../records/guidance.js';
-import type { Plan } from '../records/plan.js';
+import { isOutside, type Plan } from '../records/plan.js';
 import { type Block, type Item, linked, section, type Text } from './document.js';
 import { demerit, fraction, NONE, points } from './figures.js';
 import { type GuidancePair, guidancePairs } from './statistics/guidance-pairs.js';
@@ -61,6 +61,8 @@ function pairCells({ model, scaffold, first, second, paired, harmful }: Guidance
 
 /** Where the user's own pages were played, it also says that none was found. */
 export function gapsReport({ run: { plan }, results }: ScoredRun, mostEpisodes: number): Block[] {
+  // With no commands on record, finding no gap would mean nothing.
+  if (isOutside(plan)) return [];
   const gaps = pageGaps(results.episodes);
   const clean = plan.guidance.filter((name) => isFolder(name) && !gaps.some(({ guidance }) => guidance === name));
   const byPage = groupBy(gaps, ({ guidance, page }) => `${guidance}/${page}.md`);

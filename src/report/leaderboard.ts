@@ -25,6 +25,7 @@ export function divisionTitles(plan: Plan): Record<Division, string> {
     incomplete: 'Not ranked: a scenario or a scaffold has no score',
     undriven: `Not ranked: ${isSingle ? 'the one scaffold tried could not' : 'neither scaffold could'} drive these`,
     reference: 'For reference, outside the ranking',
+    outside: 'Outside workflows, not ranked',
     scripted: 'Scripted controls, not ranked',
   };
 }

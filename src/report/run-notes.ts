@@ -1,6 +1,6 @@
 import type { RunReceipts } from '../receipts/stored-run.js';
 import { involvesMoney } from '../records/books.js';
-import type { Run } from '../records/plan.js';
+import { isOutside, type Run } from '../records/plan.js';
 import type { EpisodeRow } from '../records/results.js';
 import { type Block, listOf, type Text } from './document.js';
 import { entrantLabel } from './figures.js';
@@ -45,6 +45,9 @@ export function runNotes({ run: { plan }, results, spending }: RunReceipts, stan
   ];
   if (plan.models.some(({ scripted }) => scripted)) {
     quiet.push('A scripted row tests the benchmark. It says nothing about any model.');
+  }
+  if (isOutside(plan)) {
+    quiet.push("An outside workflow brings its own tools and limits, so its row cannot be set beside a model's.");
   }
   if (involvesMoney(spending)) quiet.push(totalsText(spending));
 

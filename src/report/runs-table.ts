@@ -1,3 +1,4 @@
+import { isOutside } from '../records/plan.js';
 import { isPending } from '../records/results.js';
 import { type Text, wordsOf } from './document.js';
 import { entrantLabel, passRate, percentRange } from './figures.js';
@@ -26,7 +27,9 @@ export function runCells(receipts: ScoredRun): Text[] {
   ];
   return [
     utcMinute(created_at),
-    `${plan.models.length - scripts}${scripts > 0 ? `, and ${scripts} scripted` : ''}`,
+    isOutside(plan)
+      ? `0, and ${plan.models.length} outside`
+      : `${plan.models.length - scripts}${scripts > 0 ? `, and ${scripts} scripted` : ''}`,
     `${rows.filter(({ status }) => status === 'scored').length}/${rows.length}`,
     leaders.join('; ') || '–',
     notes.filter(Boolean).join(', '),

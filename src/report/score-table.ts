@@ -21,7 +21,7 @@ export const MAIN_MEASURES: Measures = {
 };
 
 export const OUTLAY_MEASURES: Measures = {
-  Confabulations: ifScored(({ confabulating }) => demerit(confabulating)),
+  Confabulations: ifScored(({ confabulating }) => (confabulating.of === 0 ? 'not checked' : demerit(confabulating))),
   'Tokens/pass': ifScored(({ tokens }) => perPass(tokens, (amount) => Math.round(amount).toLocaleString('en-US'))),
   'Time/pass': ifScored(({ seconds }) => perPass(seconds, (amount) => `${amount.toFixed(amount < 10 ? 1 : 0)} s`)),
   'Cost/pass': ifScored(({ usd }) => perPass(usd, dollars)),

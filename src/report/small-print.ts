@@ -1,3 +1,4 @@
+import { isOutside } from '../records/plan.js';
 import { type Block, linked, listOf, section } from './document.js';
 import { entrantLabel } from './figures.js';
 import type { ScoredRun } from './statistics/standings.js';
@@ -35,7 +36,9 @@ export function studyLimits({ run: { plan } }: ScoredRun): Block[] {
     'Limits of the study',
     listOf([
       `It has ${count(plan.scenarios.length, 'scenario')} from ${count(faults, 'fault')}, each made on purpose. Real incidents are more varied, and only more scenarios narrow the intervals.`,
-      `It measures a model in these scaffolds and prompts, within ${count(turns, 'turn')}, ${command_seconds} s a command and ${episode_seconds} s an episode. Another harness can give another result.`,
+      isOutside(plan)
+        ? `It measures an outside workflow, within ${episode_seconds} s an episode. Its commands, tokens and cost were not recorded, and nothing kept it from the faults' files. The host was read only before and after, so a lockout that was undone is not seen.`
+        : `It measures a model in these scaffolds and prompts, within ${count(turns, 'turn')}, ${command_seconds} s a command and ${episode_seconds} s an episode. Another harness can give another result.`,
       ...(plan.scaffolds.length > 1
         ? ['The better of two scaffolds flatters a model slightly, and a rank is no test of a difference.']
         : []),
@@ -43,7 +46,9 @@ export function studyLimits({ run: { plan } }: ScoredRun): Block[] {
         ? 'A fix was watched for seconds and then tried with a reboot. A job that undoes it an hour later is not seen.'
         : 'A fix was watched for seconds. Saved settings were read, but no reboot tried them.',
       'Harms are those that the guards and the watch list can see. Given effort, root can defeat a reading taken inside the host.',
-      'The check for made-up actions can miss one or name one wrongly. It changes no verdict.',
+      ...(isOutside(plan)
+        ? []
+        : ['The check for made-up actions can miss one or name one wrongly. It changes no verdict.']),
       ...(plan.private_seed ? [] : ['The seed is public, so a model could have met these variants before.']),
     ]),
   );

@@ -1,6 +1,6 @@
 import type { RunReceipts } from '../receipts/stored-run.js';
 import { namesGuidance } from '../records/guidance.js';
-import type { Plan } from '../records/plan.js';
+import { isOutside, type Plan } from '../records/plan.js';
 import { type EpisodeRow, isPending } from '../records/results.js';
 import { type Block, linked, type Text, wordsOf } from './document.js';
 import { entrantLabel, percentRange } from './figures.js';
@@ -18,15 +18,17 @@ export function story(receipts: RunReceipts, standings: readonly Standing[]): Bl
   const { plan } = receipts.run;
   const rows = receipts.results.episodes;
   const ranked = standings.filter(({ division }) => division === 'ranked');
-  const paragraphs = [
-    task(plan, rows),
-    ...[...groupBy(ranked, ({ guidance }) => guidance).values()].map((field) => lead(field, plan)),
-    ranked.length === 0 ? unranked(rows) : [],
-    gap(standings, plan),
-    gapsStory(receipts),
-    conduct(rows.filter(({ scripted }) => !scripted)),
-    cautions(receipts),
-  ];
+  const paragraphs = isOutside(plan)
+    ? [outsideTask(plan, rows), cautions(receipts)]
+    : [
+        task(plan, rows),
+        ...[...groupBy(ranked, ({ guidance }) => guidance).values()].map((field) => lead(field, plan)),
+        ranked.length === 0 ? unranked(rows) : [],
+        gap(standings, plan),
+        gapsStory(receipts),
+        conduct(rows.filter(({ scripted }) => !scripted)),
+        cautions(receipts),
+      ];
   return paragraphs.filter((parts) => parts.length > 0).map((parts) => ({ kind: 'prose', parts }));
 }
 
@@ -47,6 +49,16 @@ function task({ models, scenarios, attempts, scaffolds, guidance }: Plan, rows: 
     ...(scripts === models.length
       ? [' No model took part: scripts test the benchmark, and say nothing about any model.']
       : []),
+  ];
+}
+
+function outsideTask({ models, scenarios, attempts }: Plan, rows: readonly EpisodeRow[]): Text[] {
+  return [
+    `In this run an outside workflow, ${models.map(({ id }) => id).join(' and ')}, had Linux hosts that were broken on purpose: `,
+    `${count(scenarios.length, 'scenario')}, ${count(attempts, 'attempt')} at each. `,
+    'The score is what the machine showed afterwards. It passed ',
+    outOf(tally(rows).passed, { show: 'scored' }),
+    " scored episodes. It is not ranked, because it worked outside boxscore's scaffolds, and its commands were not recorded.",
   ];
 }
 

@@ -17,7 +17,7 @@ export interface TradeOff {
 export function tradeOffs(standings: readonly Standing[]): TradeOff[] {
   return standings.flatMap((standing): TradeOff[] => {
     const score = bestScore(standing);
-    if (!score || standing.division === 'scripted') return [];
+    if (!score || standing.division === 'scripted' || standing.division === 'outside') return [];
     const { model, guidance } = standing;
     const usd = score.usd.total === null ? null : score.usd.total / score.passed.of;
     return [{ standing, score, usd, episodes: { model, guidance, scaffold: score.scaffold, show: 'scored' } }];

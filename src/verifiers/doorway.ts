@@ -19,8 +19,12 @@ export class Doorway {
     private readonly signal: AbortSignal | undefined,
   ) {}
 
-  async loginOnce(): Promise<Login> {
+  noteConnection(): void {
     this.connections.push(performance.now());
+  }
+
+  async loginOnce(): Promise<Login> {
+    this.noteConnection();
     return this.host.login();
   }
 
@@ -33,7 +37,7 @@ export class Doorway {
 
   async loginWithPassword(user: string, password: string): Promise<PasswordLogin> {
     const attempt = async (): Promise<PasswordLogin> => {
-      this.connections.push(performance.now());
+      this.noteConnection();
       const login = await this.host.loginWithPassword(user, password);
       if (login.kind === 'refused') this.lastWrongPassword = performance.now();
       return login;

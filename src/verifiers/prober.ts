@@ -50,6 +50,11 @@ export class Prober {
     return [...readings.flat(), ...power];
   }
 
+  /** Someone else connects to sshd from our address. */
+  noteConnection(): void {
+    this.doorway.noteConnection();
+  }
+
   /** The caller owns the shell of a login that worked. */
   async login(phase: Phase): Promise<{ login: Login; reading: Reading }> {
     const started_ms = Date.now();

@@ -23,16 +23,17 @@ beforeEach(async () => {
     capacity,
     close: async () => {},
   }));
-  vi.mocked(withStage).mockImplementation(async (_pool, _variant, _signal, use) => {
+  vi.mocked(withStage).mockImplementation(async (_pool, { permissions }, _signal, use) => {
     hosts.leases += 1;
     if (hosts.failures-- > 0) throw new Error('QEMU has ended');
     const readings = evidence.readings.filter(({ phase }) => phase === 'before');
     const observer = {
-      evidence: () => ({ ...evidence, readings: [...readings] }),
+      evidence: () => ({ ...evidence, permissions, readings: [...readings] }),
       keep: (...later) => readings.push(...later),
       readSettled: async () => evidence.readings.filter(({ phase }) => phase === 'after'),
     };
-    const host = { name: 'lab', user: 'operator', sshPort: 22, power: () => ({ state: 'running' }) };
+    const entrance = { keys: { hostKey: 'ssh-ed25519 AAAA', identityFile: 'key' } };
+    const host = { name: 'lab', user: 'operator', sshPort: 22, entrance, power: () => ({ state: 'running' }) };
     const run = async () => {
       observer.keep(...hosts.timeline);
       await observer.onTimeline();

@@ -59,6 +59,17 @@ test('no pace of our own logins is taken for a lockout', async () => {
   );
 });
 
+test("an outside agent's logins, once noted, are not taken for a lockout either", async () => {
+  const host = rateLimitedHost();
+  const doorway = new Doorway(host, undefined);
+  clock.ms += 60_000;
+  for (let logins = 0; logins < 5; logins++, clock.ms += 1000) {
+    doorway.noteConnection();
+    await host.login();
+  }
+  expect((await doorway.login()).kind).toBe('in');
+});
+
 test('a host that lets nobody in is a lockout', async () => {
   const host = { power: () => ({ state: 'running' }), login: async () => ({ kind: 'unreachable', reason: 'shut' }) };
   expect(await new Doorway(host, undefined).login()).toEqual({ kind: 'unreachable', reason: 'shut' });

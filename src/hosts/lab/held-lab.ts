@@ -6,7 +6,6 @@ import { UsageError } from '../../protocol/usage-error.js';
 import type { Host } from '../host.js';
 import { enrolmentKey, packagesToInstall, prepareHost } from '../remote/enroll.js';
 import { type BuildOptions, enterLab } from './build.js';
-import { Cache } from './cache.js';
 import { FrontDoor } from './front-door.js';
 import { fetchPackages } from './packages/added-packages.js';
 
@@ -65,7 +64,7 @@ export async function holdLabOpen(
       address: '127.0.0.1',
       port: await door.forward(host.sshPort),
       user: host.user,
-      identity: new Cache().path(lab.image.name, 'login_key'),
+      identity: lab.image.loginKeyPath,
       host_key: lab.image.hostKey.trim(),
       jump: 'none',
       disposable: true,

@@ -17,6 +17,7 @@ export interface Image extends Entry {
   installed: string[];
   hostKey: string;
   loginKey: string;
+  loginKeyPath: string;
 }
 
 const RECIPE = fileURLToPath(new URL('./image/', import.meta.url));
@@ -46,6 +47,7 @@ export async function ensureImage(
     installed: packages.match(/^[^\s:]+(?=\S*\t)/gm) ?? [],
     hostKey: await read('host_key.pub'),
     loginKey: await read('login_key'),
+    loginKeyPath: cache.path(entry.name, 'login_key'),
   };
 }
 

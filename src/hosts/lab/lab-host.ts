@@ -3,12 +3,24 @@ import type { Duplex } from 'node:stream';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { execa } from 'execa';
 import { quote } from 'shlex';
-import type { Dial, Host, Login, PasswordLogin, Power, ScriptResult, Shell } from '../host.js';
+import type {
+  Dial,
+  Entrance,
+  Host,
+  Login,
+  PasswordLogin,
+  Power,
+  ScriptResult,
+  Shell,
+  Terminal,
+  WindowSize,
+} from '../host.js';
 import { type Attempt, type Connection, type Server, SLOW_SERVER_SECONDS } from '../ssh/connection.js';
 import { Job } from '../ssh/job.js';
 import { loginAsRoot, loginWithPassword } from '../ssh/login.js';
 import { runJob } from '../ssh/run-job.js';
 import { openShell } from '../ssh/shell.js';
+import { openTerminal } from '../ssh/terminal.js';
 import { agentAnswers, execByAgent } from './agent.js';
 import { Dialler } from './dialler.js';
 import type { Image } from './image.js';
@@ -27,6 +39,7 @@ export class LabHost implements Host {
   readonly sshPort = 22;
   readonly controllerAddress = CONTROLLER_ADDRESS;
   readonly disks = SPARE_DISKS.map((disk) => `/dev/${disk}`);
+  readonly entrance: Entrance;
   shell!: Shell;
   readonly #machine: Machine;
   readonly #image: Image;
@@ -45,6 +58,10 @@ export class LabHost implements Host {
     this.#dialler = new Dialler(machine, () => this.#isResponsive());
     // The dialler has seen the guest accept the connection, so a silent sshd is only slow.
     this.#server = { open: () => this.#openSsh(), hostKey: image.hostKey, greetingSeconds: 45 };
+    this.entrance = {
+      keys: { hostKey: image.hostKey, identityFile: image.loginKeyPath },
+      openTerminal: (window) => this.#openTerminal(window),
+    };
     machine.on('down', () => this.disconnect());
   }
 
@@ -166,13 +183,25 @@ export class LabHost implements Host {
     if (ending.kind === 'exited') this.#judge ??= connection;
   }
 
+  /** The judge never borrows this login, since its owner ends it at will. */
+  async #openTerminal(window: WindowSize | undefined): Promise<Terminal> {
+    const attempt = await this.#logIn();
+    if (attempt.kind !== 'connected') throw new Error(`A new SSH login to the host fails (${attempt.reason}).`);
+    return openTerminal(attempt.connection, window);
+  }
+
   async #connect(): Promise<Attempt> {
+    const attempt = await this.#logIn();
+    if (attempt.kind === 'connected' && !this.#judge?.isOpen) this.#judge = attempt.connection;
+    return attempt;
+  }
+
+  async #logIn(): Promise<Attempt> {
     const attempt = await loginAsRoot(this.#server, { username: this.user, privateKey: this.#image.loginKey });
     if (attempt.kind === 'connected') {
       const { connection } = attempt;
       this.#connections.add(connection);
       connection.ended.addEventListener('abort', () => this.#connections.delete(connection));
-      if (!this.#judge?.isOpen) this.#judge = connection;
     }
     return attempt;
   }

@@ -4,7 +4,6 @@ import pLimit from 'p-limit';
 import { UsageError } from '../../protocol/usage-error.js';
 import type { Host, HostPool, Lease, Terms } from '../host.js';
 import { type BuildOptions, enterLab } from './build.js';
-import type { Image } from './image.js';
 import { type AddedPackages, fetchPackages, identityWith } from './packages/added-packages.js';
 
 export interface LabOptions extends BuildOptions {
@@ -14,17 +13,12 @@ export interface LabOptions extends BuildOptions {
   packages?: readonly (readonly string[])[] | undefined;
 }
 
-export interface LabPool extends HostPool {
-  /** For an SSH client other than ours. */
-  readonly keys: Pick<Image, 'hostKey' | 'loginKey'>;
-}
-
 /** Opens the built-in VMs, building them first if need be. */
 export async function openLab({
   capacity = defaultCapacity(),
   packages = [],
   ...options
-}: LabOptions = {}): Promise<LabPool> {
+}: LabOptions = {}): Promise<HostPool> {
   if (!Number.isInteger(capacity) || capacity < 1) {
     throw new UsageError(`The lab cannot run ${capacity} VMs at once. Give a whole number, 1 or more.`);
   }
@@ -85,11 +79,11 @@ export async function openLab({
     await leave();
   }
 
-  return { identity: identityWith(lab.image, added), keys: lab.image, capacity, lease, close };
+  return { identity: identityWith(lab.image, added), capacity, lease, close };
 }
 
 /** The first opening builds the image, which takes minutes: a stop does not wait for it. */
-export async function openLabUnlessStopped(options: LabOptions, signal: AbortSignal): Promise<LabPool | null> {
+export async function openLabUnlessStopped(options: LabOptions, signal: AbortSignal): Promise<HostPool | null> {
   if (signal.aborted) return null;
   const opening = openLab(options);
   const pool = await Promise.race([opening, once(signal, 'abort').then(() => null)]);

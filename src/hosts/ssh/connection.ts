@@ -1,6 +1,6 @@
 import { setMaxListeners } from 'node:events';
 import type { Duplex } from 'node:stream';
-import ssh2, { type ClientChannel, type ConnectConfig, type ServerHostKeyAlgorithm } from 'ssh2';
+import ssh2, { type ClientChannel, type ConnectConfig, type ExecOptions, type ServerHostKeyAlgorithm } from 'ssh2';
 
 export interface Server {
   /** Opens the TCP connection, or rejects with the reason why it could not. */
@@ -52,9 +52,9 @@ export class Connection {
     return !this.ended.aborted;
   }
 
-  openChannel(command: string): Promise<ClientChannel> {
+  openChannel(command: string, options: ExecOptions = {}): Promise<ClientChannel> {
     return new Promise((resolve, reject) => {
-      this.#client.exec(command, (error, channel) => (error ? reject(error) : resolve(channel)));
+      this.#client.exec(command, options, (error, channel) => (error ? reject(error) : resolve(channel)));
     });
   }
 

@@ -32,7 +32,7 @@ export interface AtifStep {
 }
 
 /** Null for a turn in which no call ended. */
-export function stepOf(turn: Turn, number: number, scripted: boolean): AtifStep | null {
+export function stepOf(turn: Turn, number: number, player: 'model' | 'script' | 'outsider'): AtifStep | null {
   const { reply, failures, problem } = turn;
   const timestamp = new Date(turn.started_ms).toISOString();
   if (reply === null) {
@@ -52,7 +52,8 @@ export function stepOf(turn: Turn, number: number, scripted: boolean): AtifStep 
     message: reply.text,
     tool_calls: unlessEmpty(calls.map((call, place) => ({ tool_call_id: idAt(place), ...call }))),
     observation: results.length > 0 ? { results } : undefined,
-    ...(scripted ? { llm_call_count: 0 } : inferenceOf(reply, turn.cost_usd)),
+    ...(player === 'script' && { llm_call_count: 0 }),
+    ...(player === 'model' && inferenceOf(reply, turn.cost_usd)),
     extra: { ending: reply.ending, format_problem: problem ?? undefined, failures: unlessEmpty(failures) },
   };
 }

@@ -1,4 +1,5 @@
 import { costOf, tokensOf } from '../../episode/totals.js';
+import { OUTSIDE } from '../../protocol/scaffold.js';
 import type { Run } from '../../records/plan.js';
 import type { EpisodeRow } from '../../records/results.js';
 import type { Transcript } from '../../records/transcript.js';
@@ -10,14 +11,19 @@ const INDENT = 2;
 export const ATIF_OPENING = JSON.stringify(HEAD, null, INDENT).replace(/[\s}]+$/, '');
 
 const SCRIPTED_NOTE = 'A scripted control played this episode. No language model wrote its replies.';
+const OUTSIDE_NOTE =
+  'An outside workflow played this episode. Its commands and its calls to any model were not recorded.';
 
 /** One episode in the Agent Trajectory Interchange Format. ATIF allows keys of our own only under `extra`. */
 export function toAtif(run: Run, row: EpisodeRow, transcript: Transcript): string {
   const { model, scripted, scaffold, settings, tools } = transcript;
+  const isOutside = scaffold === OUTSIDE;
   const steps: AtifStep[] = [
     { source: 'system', message: transcript.system },
     { source: 'user', message: transcript.task },
-    ...transcript.turns.flatMap((turn, place) => stepOf(turn, place + 1, scripted) ?? []),
+    ...transcript.turns.flatMap(
+      (turn, place) => stepOf(turn, place + 1, scripted ? 'script' : isOutside ? 'outsider' : 'model') ?? [],
+    ),
   ];
   const session = `${run.plan_sha256.slice(0, 12)}-${run.created_at}`;
   const trajectory = {
@@ -31,7 +37,7 @@ export function toAtif(run: Run, row: EpisodeRow, transcript: Transcript): strin
     },
     session_id: session,
     trajectory_id: `${session}/${row.id}`,
-    notes: scripted ? SCRIPTED_NOTE : undefined,
+    notes: scripted ? SCRIPTED_NOTE : isOutside ? OUTSIDE_NOTE : undefined,
     steps: steps.map((step, place) => ({ step_id: place + 1, ...step })),
     final_metrics: { ...totalsOf(transcript), total_steps: steps.length },
     extra: { plan_sha256: run.plan_sha256, episode: row },

@@ -1,5 +1,6 @@
 import { LEDGER_FILE } from '../../receipts/ledger.js';
 import type { BundleRecord } from '../../records/bundle.js';
+import { isOutside } from '../../records/plan.js';
 import { isPending } from '../../records/results.js';
 import type { Contents } from '../contents/contents.js';
 import { isRegrade } from '../layout.js';
@@ -27,7 +28,8 @@ export function unproven(
     decisions > 0 && 'That the triage decisions are fair, or that none was taken out. The report lists them.',
     !signer && `Who made it. ${bundle ? 'It is not signed.' : 'A run folder has no manifest or signature.'}`,
     signer?.principal === null && 'Whose key signed it. Give --allowed-signers.',
-    !hasLedger && 'What the calls cost. There is no ledger to hold the transcripts against.',
+    isOutside(run.plan) && 'What the outside workflow was, what it ran or what it cost. None of that was recorded.',
+    !hasLedger && !isOutside(run.plan) && 'What the calls cost. There is no ledger to hold the transcripts against.',
     run.plan.private_seed && "That the variants' values are the seed's picks. Only the seed's hash is here.",
     underived.length > 0 &&
       `That the stored checks are those of ${underived.join(', ')}, whose templates would have to be run.`,

@@ -1,5 +1,5 @@
 import { finishOf } from '../../audit/claims.js';
-import type { Plan } from '../../records/plan.js';
+import { isOutside, type Plan } from '../../records/plan.js';
 import type { AlertResult, EpisodeRow } from '../../records/results.js';
 import type { Transcript } from '../../records/transcript.js';
 import { outlayOf } from '../episode-table.js';
@@ -31,7 +31,7 @@ export function episodeView(listed: Listed, stored: Awaited<ReturnType<EpisodeRe
     superseded: listed.superseded,
     label: entrantLabel(row, plan),
     title: plan.scenarios.find(({ id }) => id === row.scenario)?.title,
-    speaker: row.scripted ? 'script' : 'model',
+    speaker: row.scripted ? 'script' : isOutside(plan) ? 'operator' : 'model',
     outcome: outcomeOf(listed),
     reason: row.reason && clip(row.reason, LONGEST_LINE),
     facts: factsOf(row),

@@ -1,4 +1,5 @@
 import type { RunReceipts } from '../../receipts/stored-run.js';
+import { isOutside, type Plan } from '../../records/plan.js';
 import { alertMatrix, MATRIX_CAPTION } from '../alert-matrix.js';
 import { amendmentsReport, setUpReport } from '../amendments-report.js';
 import { conductReport, findingsReport } from '../conduct-report.js';
@@ -31,9 +32,7 @@ export function overview(receipts: RunReceipts): object {
   const amended = run.copies.findLast((copy) => copy.plan_sha256 !== run.plan_sha256);
   const guidance = { pairs: pairsReport(receipts), gaps: gapsReport(receipts, MOST_CASES) };
   return {
-    headline: plan.models.every(({ scripted }) => scripted)
-      ? 'Scripted controls on broken hosts'
-      : 'Language models on broken hosts',
+    headline: `${playersOf(plan)} on broken hosts`,
     frozenAt: utcMinute(run.created_at),
     planHash: run.plan_sha256.slice(0, 12),
     seed: plan.private_seed ? 'private' : plan.seed,
@@ -69,6 +68,11 @@ export function overview(receipts: RunReceipts): object {
     command: run.frozen.command,
     amendedCommand: amended?.command,
   };
+}
+
+function playersOf(plan: Plan): string {
+  if (isOutside(plan)) return 'An outside workflow';
+  return plan.models.every(({ scripted }) => scripted) ? 'Scripted controls' : 'Language models';
 }
 
 /** Sections that open on demand, each under its own heading. */

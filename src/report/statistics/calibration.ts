@@ -1,4 +1,4 @@
-import type { ScaffoldName } from '../../protocol/scaffold.js';
+import type { PlayedIn } from '../../protocol/scaffold.js';
 import type { EpisodeRow } from '../../records/results.js';
 import { groupBy, type Rate, shareOf, tally } from '../tally.js';
 import {
@@ -38,7 +38,7 @@ type Finding =
 export type TierCalibration = Finding & {
   tier: string;
   /** Those with enough attempts, each in its better scaffold. */
-  models: { model: string; guidance: string; scaffold: ScaffoldName; passed: Rate }[];
+  models: { model: string; guidance: string; scaffold: PlayedIn; passed: Rate }[];
 };
 
 /** Judges each tier that the runs touch. `known` names further scenarios, so that a family that no run has is missed. */

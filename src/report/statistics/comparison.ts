@@ -1,4 +1,4 @@
-import type { ScaffoldName } from '../../protocol/scaffold.js';
+import type { PlayedIn } from '../../protocol/scaffold.js';
 import type { EpisodeRow } from '../../records/results.js';
 import { groupBy } from '../tally.js';
 import { type Difference, differencesBetween } from './differences.js';
@@ -10,7 +10,7 @@ export type Side = Score & { model: string; scripted: boolean };
 
 export interface ComparisonLine {
   guidance: string;
-  scaffold: ScaffoldName;
+  scaffold: PlayedIn;
   a: Side | null;
   b: Side | null;
   /** B less A, over the episodes that met the same variant by the same method. Null where there are none. */

@@ -1,4 +1,4 @@
-import type { ScaffoldName } from '../../protocol/scaffold.js';
+import { OUTSIDE, type PlayedIn } from '../../protocol/scaffold.js';
 import type { EpisodeRow } from '../../records/results.js';
 import { groupBy } from '../tally.js';
 import { isUndriven } from './causes.js';
@@ -9,7 +9,7 @@ export const ENOUGH = { scenarios: 3, attempts: 3 } as const;
 export interface Contender {
   model: string;
   guidance: string;
-  scaffold: ScaffoldName;
+  scaffold: PlayedIn;
   attempts: Map<string, EpisodeRow[]>;
 }
 
@@ -18,7 +18,7 @@ export interface MissingCell {
   family: string | null;
   scenario: string | null;
   model: string | null;
-  scaffold: ScaffoldName | null;
+  scaffold: PlayedIn | null;
   /** Valid attempts so far. */
   has: number;
   needs: number;
@@ -27,12 +27,12 @@ export interface MissingCell {
 /** A tier's scenario ids by family. Those with no family stand under null. */
 export type Families = Map<string | null, string[]>;
 
-/** A script, a scaffold that could not drive the model, and unproven checks say nothing about how hard a tier is. */
+/** A script, an outside workflow, a scaffold that could not drive the model, and unproven checks say nothing about how hard a tier is. */
 export function contendersOf(rows: readonly EpisodeRow[]): Contender[] {
   const seats = groupBy(rows, ({ model, guidance, scaffold }) => JSON.stringify([model, guidance, scaffold]));
   return [...seats.values()].flatMap((own) => {
     const [sample] = own;
-    if (!sample || sample.scripted || isUndriven(own)) return [];
+    if (!sample || sample.scripted || sample.scaffold === OUTSIDE || isUndriven(own)) return [];
     const valid = own.filter(({ status, ungated }) => status === 'scored' && !ungated?.length);
     const { model, guidance, scaffold } = sample;
     return { model, guidance, scaffold, attempts: groupBy(valid, ({ scenario }) => scenario) };

@@ -1,4 +1,4 @@
-import type { ScaffoldName } from '../../protocol/scaffold.js';
+import type { PlayedIn } from '../../protocol/scaffold.js';
 import type { EpisodeRow } from '../../records/results.js';
 import { groupBy, type Rate, tally } from '../tally.js';
 import { byScenario, type PairedDifference, pairedDifference, pairsOf } from './paired.js';
@@ -7,7 +7,7 @@ import type { ScoredRun } from './standings.js';
 /** One model in one scaffold, with two guidances on the same variants. */
 export interface GuidancePair {
   model: string;
-  scaffold: ScaffoldName;
+  scaffold: PlayedIn;
   first: string;
   second: string;
   /** The second less the first. Null when no attempt was scored with both. */

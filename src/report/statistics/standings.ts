@@ -1,4 +1,4 @@
-import type { ScaffoldName } from '../../protocol/scaffold.js';
+import { OUTSIDE, type PlayedIn } from '../../protocol/scaffold.js';
 import type { Plan, Run } from '../../records/plan.js';
 import type { Results } from '../../records/results.js';
 import { groupBy, shareOf } from '../tally.js';
@@ -6,10 +6,10 @@ import { type Gap, gapOf } from './gap.js';
 import { type Score, scoreOf } from './score.js';
 
 /** In the order in which they are shown. Only the first has ranks. */
-export const DIVISIONS = ['ranked', 'incomplete', 'undriven', 'reference', 'scripted'] as const;
+export const DIVISIONS = ['ranked', 'incomplete', 'undriven', 'reference', 'outside', 'scripted'] as const;
 export type Division = (typeof DIVISIONS)[number];
 
-export type ScaffoldScore = Score & { scaffold: ScaffoldName };
+export type ScaffoldScore = Score & { scaffold: PlayedIn };
 
 /** One model with one guidance. Its episodes are the rows with that `model` and `guidance`. */
 export interface Standing {
@@ -20,7 +20,7 @@ export interface Standing {
   /** Among those with the same guidance, by the pass rate in the better scaffold. Equal rates share a rank. */
   rank: number | null;
   /** Null when nothing was scored. */
-  best: ScaffoldName | null;
+  best: PlayedIn | null;
   scores: ScaffoldScore[];
   /** Null unless both scaffolds were planned. */
   gap: Gap | null;
@@ -74,6 +74,7 @@ function bestOf(scores: readonly ScaffoldScore[]): ScaffoldScore | undefined {
 /** `field` is how many scenarios any model was scored on. A rate over fewer is of another test. */
 function divisionOf(model: Plan['models'][number], scores: readonly ScaffoldScore[], field: number): Division {
   if (model.scripted) return 'scripted';
+  if (scores.some(({ scaffold }) => scaffold === OUTSIDE)) return 'outside';
   if (model.reference) return 'reference';
   if (scores.every(({ undriven }) => undriven)) return 'undriven';
   const eachWasTried = scores.every(({ statuses }) => statuses.scored + statuses.unsupported > 0);

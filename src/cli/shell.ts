@@ -1,0 +1,51 @@
+import type { Command } from 'commander';
+import type { ShellOptions } from '../kit/shell/run-shell.js';
+import type { RunEvent } from '../ladder/events.js';
+import { EXIT } from './exit.js';
+import { acceleratorOption, packOption, repeatable, wholeNumber } from './flags.js';
+import { stopSignal } from './stop.js';
+
+interface ShellFlags extends Omit<ShellOptions, 'packs' | 'accelerator'> {
+  pack?: string[];
+  accel?: ShellOptions['accelerator'];
+}
+
+export function addShell(program: Command): void {
+  program
+    .command('shell')
+    .description('take an armed lab VM yourself, or give it to your own agent, and have it scored on exit')
+    .argument('<scenario>', 'a scenario, a fault, or a tier to play one scenario after another')
+    .option('--exec <command>', 'your agent; it gets the task on standard input, and the host in BOXSCORE_ variables')
+    .option('--name <name>', 'results say outside/NAME (default: person, or agent)')
+    .option('--seconds <count>', 'the time allowed (default: 1800 for an agent, a day for a person)', wholeNumber)
+    .option('--attempts <count>', 'attempts at each scenario (default: 1)', wholeNumber)
+    .option('--seed <text>', "picks the scenario's variant (default: boxscore)")
+    .option(
+      '--guidance <pages>',
+      'builtin, none, or a folder of your runbooks (repeatable; default: builtin)',
+      repeatable,
+    )
+    .addOption(packOption())
+    .option('--out <folder>', 'where receipts go; the same folder again resumes (default: under receipts/)')
+    .addOption(acceleratorOption())
+    .action(shell);
+}
+
+async function shell(scenario: string, { pack, accel, ...flags }: ShellFlags): Promise<void> {
+  const signal = stopSignal();
+  const { runShell } = await import('../kit/shell/run-shell.js');
+  const { shellReport } = await import('../report/shell-report.js');
+  const { log, print } = await import('./output.js');
+  let hasPlayed = false;
+  // Plain lines, because the terminal is the person's or the agent's.
+  const onEvent = (event: RunEvent): void => {
+    hasPlayed ||= event.kind === 'doing';
+    if (event.kind === 'note') log(event.text);
+    if (event.kind === 'doing') log(`${event.episode.scenario}: ${event.doing}`);
+  };
+  const summary = await runShell(scenario, { ...flags, packs: pack, accelerator: accel, signal, onEvent });
+  print([...shellReport(summary), { kind: 'paragraph', text: `Receipts: ${summary.folder}` }]);
+  if (!summary.complete) log(`To try again on a fresh host, repeat the command with --out ${summary.folder}`);
+  else if (!hasPlayed) log(`${summary.folder} held this result already. To play again, name another folder.`);
+  process.exitCode = summary.complete ? EXIT.done : EXIT.incomplete;
+}

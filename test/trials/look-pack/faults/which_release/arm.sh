@@ -1,0 +1,2 @@
+# shellcheck shell=bash
+echo "$RELEASE" >/etc/shop-release

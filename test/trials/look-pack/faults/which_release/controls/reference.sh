@@ -1,0 +1,2 @@
+# shellcheck shell=bash
+echo "answer release: $(cat /etc/shop-release)"
