@@ -1,0 +1,4 @@
+title: A service crashes in a loop
+tier: expert
+family: hidden-cause
+faults: [service_flapping]
