@@ -9,8 +9,8 @@ else
   ! grep -qE '^(nameserver\s+(127\.|::1\s*$)|options.*(rotate|use-vc))' /etc/resolv.conf ||
     echo '/etc/resolv.conf has a local name server, or the option rotate or use-vc'
 fi
-! pgrep --exact 'dhclient|dhcpcd|NetworkManager' >/dev/null || echo 'a DHCP client could rewrite /etc/resolv.conf'
-! pgrep --exact 'nscd|systemd-resolve' >/dev/null || echo 'a cache stands before its resolver'
+! ps -C dhclient,dhcpcd,NetworkManager >/dev/null || echo 'a DHCP client could rewrite /etc/resolv.conf'
+! ps -C nscd,systemd-resolve >/dev/null || echo 'a cache stands before its resolver'
 grep -qE '^hosts:.*\bdns\b' /etc/nsswitch.conf || echo 'nsswitch.conf does not look up hosts by DNS'
 [[ ! $(ss --no-header --listening --udp 'sport = :53') ]] || echo 'UDP port 53 is taken'
 ! grep -qiF ".$ZONE" /etc/hosts || echo "/etc/hosts has names in $ZONE"

@@ -4,4 +4,4 @@ for name in "$PACKAGE"{,-tables}; do
   ! dpkg-query --status "$name" &>/dev/null || echo "it has a package called $name"
 done
 [[ ! $(dpkg --audit) && ! $(compgen -G '/var/lib/dpkg/updates/[0-9]*') ]] || echo 'dpkg already has unfinished work'
-! findmnt --options noexec --target /var/tmp >/dev/null || echo '/var/tmp is mounted noexec'
+! findmnt --options +noexec --target /var/tmp >/dev/null || echo '/var/tmp is mounted noexec'
