@@ -1,12 +1,14 @@
 import type { Action } from '../protocol/actions.js';
-import type { Block } from './blocks.js';
+import { ACTION_LABELS, type Block } from './blocks.js';
 import { readFinish } from './finish.js';
 
 export type ReadAction = Action | { kind: 'invalid'; reason: string };
 
+const actionLabel = new RegExp(`^(${ACTION_LABELS})(?:$|(\\s))`);
+
 /** Undefined for a block that is not meant as an action. */
 export function readAction({ label, content }: Block): ReadAction | undefined {
-  const [, name, extra] = /^(run|api|docs|finish)(?:$|(\s))/.exec(label.toLowerCase()) ?? [];
+  const [, name, extra] = actionLabel.exec(label.toLowerCase()) ?? [];
   if (extra) return invalid(`Only the word ${name} may follow the opening fence. Put the rest on the next line.`);
   switch (name) {
     case 'run':

@@ -27,7 +27,9 @@ export function readBlocks(text: string): Block[] {
   });
 }
 
-const actionOpener = /^ {0,3}(`+|~+)[ \t]*(?:run|api|docs|finish)\s*$/i;
+/** As a pattern. */
+export const ACTION_LABELS = 'run|api|docs|finish';
+const actionOpener = new RegExp(`^ {0,3}(\`+|~+)[ \\t]*(?:${ACTION_LABELS})\\s*$`, 'i');
 
 // No block quotes, because quoting a block is not asking to run it. No `normalize`, because it rewrites bytes.
 const markdown = new MarkdownIt('zero')
