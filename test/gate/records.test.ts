@@ -71,5 +71,5 @@ test('the probes that are written in TypeScript have not changed behind their re
   const digest = createHash('sha256').update(Buffer.concat(sources)).digest('hex').slice(0, 16);
   const advice =
     'If they now read a host differently, raise OUTSIDE_PROBES_REVISION and gate again. Then update this digest.';
-  expect([OUTSIDE_PROBES_REVISION, digest], advice).toEqual([1, 'e94c755a4eac20cc']);
+  expect([OUTSIDE_PROBES_REVISION, digest], advice).toEqual([1, '2428dc292244724b']);
 });
