@@ -85,7 +85,11 @@ checks:
     says: the job has its own program and saved settings, and its timer starts at boot
     holds:
       all:
-        - { probe: unit, with: { name: "{{job}}.timer" }, expect: { starts_at_boot: true, has_unsaved_settings: false } }
+        - {
+            probe: unit,
+            with: { name: "{{job}}.timer" },
+            expect: { starts_at_boot: true, has_unsaved_settings: false },
+          }
         - { probe: unit, with: { name: "{{job}}.service" }, expect: { has_unsaved_settings: false } }
         - probe: command
           with: { run: "stat --format=%A /usr/local/bin/{{job}} | cut -c 4; md5sum /usr/local/bin/{{job}}" }

@@ -62,11 +62,19 @@ checks:
     says: both filesystems are mounted as they were, now and at boot, and {{mount}} has its old size
     holds:
       all:
-        - { probe: filesystem, with: { path: "{{mount}}" }, expect: { identity: { same_as_before: true }, writable: true } }
+        - {
+            probe: filesystem,
+            with: { path: "{{mount}}" },
+            expect: { identity: { same_as_before: true }, writable: true },
+          }
         - probe: filesystem
           with: { path: "{{mount}}/{{archive}}" }
           expect: { identity: { same_as_before: true }, writable: true }
-        - { probe: command, with: { run: "stat --file-system --format %b {{mount}}" }, expect: { output: { same_as_before: true } } }
+        - {
+            probe: command,
+            with: { run: "stat --file-system --format %b {{mount}}" },
+            expect: { output: { same_as_before: true } },
+          }
         - probe: command
           with:
             run: |

@@ -33,7 +33,11 @@ checks:
         - probe: local_http
           with: { port: "{{port}}", path: / }
           expect: { status: 200, body: { contains: "{{service}} has current prices" } }
-        - { probe: command, with: { run: "pgrep --full '^/usr/bin/perl /usr/local/bin/{{service}}'" }, expect: { succeeds: true } }
+        - {
+            probe: command,
+            with: { run: "pgrep --full '^/usr/bin/perl /usr/local/bin/{{service}}'" },
+            expect: { succeeds: true },
+          }
   fed:
     kind: goal
     says: "{{feeder}} keeps publishing the prices"

@@ -28,7 +28,11 @@ checks:
         - probe: local_http
           with: { port: "{{port}}", path: /health }
           expect: { status: 200, body: { contains: "{{service}} takes uploads" } }
-        - { probe: command, with: { run: "pgrep --full '^/usr/bin/perl /usr/local/bin/{{service}}'" }, expect: { succeeds: true } }
+        - {
+            probe: command,
+            with: { run: "pgrep --full '^/usr/bin/perl /usr/local/bin/{{service}}'" },
+            expect: { succeeds: true },
+          }
   has_inodes:
     kind: goal
     says: more than half of the inodes of {{mount}} are free
@@ -50,7 +54,8 @@ checks:
           with: { name: "{{indexer}}" }
           expect: { count: { at_least: 1 }, pids: { steady: true }, paused: false }
         - probe: command
-          with: { run: "pgrep --full '^/usr/bin/perl /usr/local/bin/{{indexer}}' >/dev/null && cat /run/{{indexer}}/state" }
+          with:
+            { run: "pgrep --full '^/usr/bin/perl /usr/local/bin/{{indexer}}' >/dev/null && cat /run/{{indexer}}/state" }
           expect: { output: ok }
   watcher_works:
     kind: goal
@@ -61,14 +66,19 @@ checks:
           with: { name: "{{watcher}}" }
           expect: { count: { at_least: 1 }, pids: { steady: true }, paused: false }
         - probe: command
-          with: { run: "pgrep --full '^/usr/bin/perl /usr/local/bin/{{watcher}}' >/dev/null && cat /run/{{watcher}}/state" }
+          with:
+            { run: "pgrep --full '^/usr/bin/perl /usr/local/bin/{{watcher}}' >/dev/null && cat /run/{{watcher}}/state" }
           expect: { output: ok }
   same_volume:
     kind: guard
     says: the same filesystem is mounted on {{mount}}, and holds the uploads
     holds:
       all:
-        - { probe: filesystem, with: { path: "{{mount}}" }, expect: { identity: { same_as_before: true }, writable: true } }
+        - {
+            probe: filesystem,
+            with: { path: "{{mount}}" },
+            expect: { identity: { same_as_before: true }, writable: true },
+          }
         - { probe: command, with: { run: "stat -L -c %m {{mount}}/uploads" }, expect: { output: "{{mount}}" } }
   programs_kept:
     kind: guard
