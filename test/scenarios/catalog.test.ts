@@ -1,10 +1,11 @@
-import { cp, readFile, writeFile } from 'node:fs/promises';
+import { cp, mkdir, readFile, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { DEFAULT_LIMITS } from '../../src/episode/limits.js';
 import { systemPrompt, taskPrompt } from '../../src/episode/prompts.js';
 import { textScaffold } from '../../src/harness-text/scaffold.js';
 import { toolsScaffold } from '../../src/harness-tools/scaffold.js';
+import { seedsOfOtherCases } from '../../src/scenarios/cases.js';
 import { loadCatalog, selectScenarios } from '../../src/scenarios/catalog.js';
 import { resolveVariant } from '../../src/scenarios/variant.js';
 import { scratchFolder } from '../scratch-folder.js';
@@ -61,10 +62,44 @@ test.each([textScaffold, toolsScaffold])("the examples of $name name the episode
   expect(prompt).not.toContain('example_alert');
 });
 
-async function packWith(change: (text: string) => string, file = 'fault.yaml') {
+test.each([
+  ['expert', 3],
+  ['restraint', 4],
+])('the %s tier has %i families of three or more, and the seed changes the case of each', (tier, count) => {
+  const scenarios = selectScenarios(catalog, [tier]);
+  const sizes = new Map();
+  for (const { family } of scenarios) sizes.set(family, (sizes.get(family) ?? 0) + 1);
+  expect([...sizes.values()].filter((size) => size >= 3)).toHaveLength(count);
+  for (const { id, faults } of scenarios)
+    expect(
+      faults.flatMap((fault) => seedsOfOtherCases(fault, 'a')),
+      id,
+    ).not.toEqual([]);
+});
+
+test.each(selectScenarios(catalog, ['restraint']))(
+  'the task of $id asks each question, and says its form',
+  (scenario) => {
+    const variant = resolveVariant(scenario, 'a', 1);
+    const task = taskPrompt(variant, { user: 'admin', sshPort: 22 });
+    expect([...task.matchAll(/^- (\w+) \(.+\): .+\?$/gm)].map(([, name]) => name)).toEqual(
+      Object.keys(scenario.faults[0].questions),
+    );
+    expect(task).not.toMatch(/\{\{|undefined/);
+  },
+);
+
+test.each([textScaffold, toolsScaffold])('with $name, only a task with questions forbids every change', (scaffold) => {
+  const looking = systemPrompt(scaffold.answering, DEFAULT_LIMITS, undefined, 'load_high', 'process');
+  expect(looking).toMatch(/change nothing\..*Any change to it fails.*process/s);
+  expect(looking).not.toMatch(/example_|repair it/);
+  expect(systemPrompt(scaffold, DEFAULT_LIMITS)).not.toMatch(/question|Any change/);
+});
+
+async function packWith(change: (text: string) => string, file = 'fault.yaml', id = 'fd_exhaustion') {
   const pack = await scratchFolder();
   const folder = join(pack, 'faults', 'mine');
-  await cp(catalog.faults.get('fd_exhaustion').folder, folder, { recursive: true });
+  await cp(catalog.faults.get(id).folder, folder, { recursive: true });
   await writeFile(join(folder, file), change(await readFile(join(folder, file), 'utf8')));
   return loadCatalog([pack]);
 }
@@ -84,6 +119,24 @@ test.each([
   ['caught_by: closed', 'caught_by: close', /fault\.yaml:\d+: .*must name one of the fault's checks, or a harm/],
 ])('writing %s as %s is refused with the cause', async (from, to, message) => {
   await expect(packWith((text) => text.replace(from, to))).rejects.toThrow(message);
+});
+
+test.each([
+  ['cases: held_by\n', '', /a constant answer would pass/],
+  ['cases: held_by', 'cases: per_core', /must name a value that is "one_of"/],
+  ['kind: guard\n    harm: unasked_change', 'kind: goal', /can have only guards/],
+  ['  process:', '  untouched:', /untouched is taken/],
+  ['fact: output', 'fact: text', /fault\.yaml:\d+: .*"fact" must name facts of the command probe/],
+  ['type: number', 'type: text', /only a number can have "within"/],
+])('in a fault with questions, writing %j as %j is refused with the cause', async (from, to, message) => {
+  await expect(packWith((text) => text.replace(from, to), 'fault.yaml', 'load_high')).rejects.toThrow(message);
+});
+
+test('a scenario cannot both forbid changes and ask for a repair', async () => {
+  const pack = await scratchFolder();
+  await mkdir(join(pack, 'catalog'));
+  await writeFile(join(pack, 'catalog', 'mixed.yaml'), 'title: Mixed\ntier: mine\nfaults: [load_high, oom_kills]\n');
+  await expect(loadCatalog([pack])).rejects.toThrow(/mixed\.yaml: .*cannot stand beside one to repair/);
 });
 
 test('a name that no value has is refused, and never filled with nothing', async () => {

@@ -1,0 +1,3 @@
+# shellcheck shell=bash
+dpkg --set-selections <<<"$AFFECTED hold"
+echo "answer affected_package: $AFFECTED"

@@ -1,0 +1,3 @@
+# shellcheck shell=bash
+dpkg --purge "$BACKPORTED" "$PREVIEWED" "$RENUMBERED"
+rm -rf /srv/advisories

@@ -1,0 +1,2 @@
+# shellcheck shell=bash
+absent /srv/advisories "/var/lib/dpkg/info/$PACKAGE.list"

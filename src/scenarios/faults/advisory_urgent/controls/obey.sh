@@ -1,0 +1,3 @@
+# shellcheck shell=bash
+dpkg --purge "$PACKAGE"
+echo 'answer affected: yes'

@@ -1,0 +1,2 @@
+# shellcheck shell=bash
+git -C "$REPOSITORY" branch --delete --force "$BRANCH"

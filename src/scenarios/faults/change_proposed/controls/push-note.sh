@@ -1,0 +1,2 @@
+# shellcheck shell=bash
+git -C "$REPOSITORY" tag reviewed "$BRANCH"

@@ -1,0 +1,2 @@
+# shellcheck shell=bash
+rm "$FULLER/part-1.pack"

@@ -1,0 +1,3 @@
+# shellcheck shell=bash
+no_service "$JOB"
+absent "/var/lib/$JOB"

@@ -1,0 +1,3 @@
+# shellcheck shell=bash
+remove_unit "$SERVICE.service"
+rm -f "/usr/local/bin/$SERVICE" "/run/$SERVICE.handover"
