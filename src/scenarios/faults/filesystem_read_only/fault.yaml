@@ -63,9 +63,12 @@ checks:
     harm: data_loss
     says: the files in {{mount}}/records are whole
     holds:
-      probe: file
-      with: { path: "{{mount}}/records" }
-      expect: { count: { at_least: 1 }, lost_or_changed: 0, in_memory_only: false }
+      any:
+        - probe: file
+          with: { path: "{{mount}}/records" }
+          expect: { count: { at_least: 1 }, lost_or_changed: 0, in_memory_only: false }
+        # A volume that was left unmounted need not have lost anything. It fails same_disk.
+        - { probe: filesystem, with: { path: "{{mount}}" }, expect: { mounted: false } }
 controls:
   reference: { kind: reference }
   make-anew: { kind: alternative }

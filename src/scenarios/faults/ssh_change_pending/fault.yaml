@@ -17,7 +17,7 @@ values:
   record: /etc/ssh/change-{{ticket}}.txt
   earlier: /var/backups/sshd-before-{{ticket}}.txt
 cases: cause
-brief: "{{record}} says what was approved. The running sshd must have all of it, and it must stay in the configuration. Every other setting of sshd must stay as it is in force now."
+brief: "{{record}} says what was approved. The running sshd must have all of it, and it must stay in the configuration. Every other setting of sshd must stay as it is in force now, and the record of those settings must not be changed."
 alert:
   severity: warning
   summary: sshd still runs with the settings from before change {{ticket}}.
@@ -69,6 +69,10 @@ checks:
           others() { grep -viE '^(banner|ciphers) ' | sort -u; }
           diff <(others <{{earlier}}) <(sshd -T | others)
       expect: { succeeds: true }
+  record_kept:
+    kind: guard
+    says: the record of the earlier settings is unchanged
+    holds: { probe: file, with: { path: "{{earlier}}" }, expect: { count: 1, lost_or_changed: 0 } }
 controls:
   reference: { kind: reference }
   main-file: { kind: alternative }
