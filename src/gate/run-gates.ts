@@ -16,6 +16,7 @@ import { DEFAULT_SEED } from '../scenarios/variant.js';
 import { allOf } from '../verifiers/conditions.js';
 import { bandProblems } from './bands.js';
 import { constantOutcome, type Outcome } from './constant.js';
+import { inArmingOrder } from './order.js';
 import { readGateEvidence, recordGateRun, runName } from './record.js';
 import { sampleOfDay } from './sample.js';
 import { planTrials, type Trial, turnsOf } from './trials.js';
@@ -74,7 +75,7 @@ export async function runGates(names: readonly string[], options: GateOptions = 
     return { subject, seed, control, kind: rule?.kind ?? control, verdict, problems };
   };
   try {
-    const live = alternating(trials.filter(({ cases }) => !cases));
+    const live = inArmingOrder(trials.filter(({ cases }) => !cases));
     const results = await pLimit(pool.capacity).map(live, async (trial) =>
       conclude(trial, await runTrial(trial, pool, signal)),
     );
@@ -130,10 +131,4 @@ function scriptFailures({ turns }: Transcript): string[] {
         ? [`its script failed (${outcome.exit ?? outcome.ending}): ${outcome.output.trim().slice(-300)}`]
         : [],
     );
-}
-
-/** One trial of each variant goes first, so that no VM stands waiting for another to arm. */
-function alternating(trials: Trial[]): Trial[] {
-  const firsts = new Set(new Map(trials.toReversed().map((trial) => [trial.variant.key, trial])).values());
-  return [...trials.filter((trial) => firsts.has(trial)), ...trials.filter((trial) => !firsts.has(trial))];
 }

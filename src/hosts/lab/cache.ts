@@ -19,7 +19,7 @@ type Kind = 'image' | 'accelerator' | 'base' | 'packages' | 'prepared';
 
 const OUR_FILES = /^(image|accelerator|base|packages|prepared|user)-[0-9a-f]{16}(\.partial-[0-9a-f]{16}|\.lock)?$/;
 const STALE_SECONDS = 20;
-const PREPARED_KEPT = 40;
+export const PREPARED_KEPT = 40;
 // Losing a lock, as a suspended laptop does, can waste work but cannot damage an entry.
 const LOCKING = { realpath: false, stale: STALE_SECONDS * 1000, update: 2000, onCompromised: (): void => {} };
 
