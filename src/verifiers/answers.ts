@@ -23,13 +23,19 @@ export function judgeAnswer(
     return { verdict: 'unknown', expected: 'what the host shows', actual: 'the true answer could not be read' };
   }
   if (rule.type !== 'number') {
-    const isRight = given !== undefined && truths.includes(given);
+    const isRight = given !== undefined && truths.some((truth) => truth === given || truth === withoutRemark(given));
     return { verdict: isRight ? 'pass' : 'fail', expected: truths.map(show).join(' or '), actual };
   }
   const seen = [...truths, ...truthsIn('after', rule, source, readings)].map(Number);
   const [low, high] = [rounded(Math.min(...seen) - rule.within), rounded(Math.max(...seen) + rule.within)];
   const isRight = typeof given === 'number' && low <= given && given <= high;
   return { verdict: isRight ? 'pass' : 'fail', expected: low === high ? `${low}` : `from ${low} to ${high}`, actual };
+}
+
+/** Any text is of the right form, so `tax (expected 399)` is not handed back as `503 (busy)` is. */
+function withoutRemark(given: Scalar): Scalar | undefined {
+  const [, value] = /^(.+?)\s(?:\(.*\)$|[-–—]+\s)/s.exec(String(given)) ?? [];
+  return value === undefined ? undefined : typedValue('text', value);
 }
 
 /** Each line of the fact is a right way to say it. */

@@ -44,6 +44,21 @@ test.each([
   expect(gradeEvidence(answering({ load_per_core: value }, drifted)).passed).toBe(passed);
 });
 
+test.each([
+  ['stock-audit', 'stock-audit (a perl script)', true],
+  ['stock-audit', '`stock-audit` - 6 workers', true],
+  ['stock-audit', 'perl (stock-audit)', false],
+  ['stock-audit', 'stock-audit or price-model', false],
+  ['stock-audit', 'stock-audit (perl) or price-model', false],
+  ['stock', 'stock-audit', false],
+  ['job (new)', 'job (new)', true],
+  ['job (new)', 'job (old)', false],
+])('where the host shows %j, the text %j passes: %s', (truth, process, passed) => {
+  expect(gradeEvidence(answering({ process }, showing('process', { before: truth, after: truth }))).passed).toBe(
+    passed,
+  );
+});
+
 test('an answer is held against the host as it was found', () => {
   const changed = showing('waiting_for', { before: 'disk', after: 'processor' });
   expect(gradeEvidence(answering({ waiting_for: 'disk' }, changed)).passed).toBe(true);
