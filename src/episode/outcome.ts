@@ -33,7 +33,11 @@ export function outcomeOf(evidence: Evidence, transcript: Transcript, ending: En
     const action = steps.find((step) => step.index === index)?.action;
     return action?.kind === 'run' ? action.command : null;
   };
-  const alerts = auditClaims(withMonitorView(grade.alerts, transcript), withClaimsById(transcript));
+  const alerts = auditClaims(
+    withMonitorView(grade.alerts, transcript),
+    withClaimsById(transcript),
+    grade.harms.length > 0,
+  );
   return {
     status: 'scored',
     stop: transcript.stop,
