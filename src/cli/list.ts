@@ -12,10 +12,14 @@ export function addList(program: Command): void {
 }
 
 async function list({ json, pack }: { json?: boolean; pack?: string[] }): Promise<void> {
-  const { loadCatalog } = await import('../scenarios/catalog.js');
+  const { BUILT_IN, loadCatalog, soleFaultScenario } = await import('../scenarios/catalog.js');
   const { ungatedAmong } = await import('../scenarios/gate-status.js');
+  const { DEFAULT_SEED, resolveVariant } = await import('../scenarios/variant.js');
   const { print } = await import('./output.js');
   const catalog = await loadCatalog(pack);
+  // This is how a pack's author checks it, and only filling a template finds a misspelt name.
+  for (const fault of catalog.faults.values())
+    if (!fault.folder.startsWith(BUILT_IN)) resolveVariant(soleFaultScenario(catalog, fault), DEFAULT_SEED, 1);
   const ungated = await ungatedAmong(catalog.base, [...catalog.faults.values()]);
   const faults = [...catalog.faults.values()].map(({ id, title }) => ({ id, title, gated: !ungated.includes(id) }));
   const scenarios = [...catalog.scenarios.values()].map(({ id, tier, title, faults }) => ({

@@ -16,6 +16,7 @@ import type { EpisodeKey } from '../records/results.js';
 import type { Quote } from '../report/bounds-report.js';
 import { loadCatalog } from '../scenarios/catalog.js';
 import { ungatedAmong } from '../scenarios/gate-status.js';
+import { DEFAULT_SEED, resolveVariant } from '../scenarios/variant.js';
 import { draftOf } from './freeze.js';
 import { type Guidances, readGuidances } from './guidance.js';
 import { guidanceWarnings } from './guidance-warnings.js';
@@ -109,6 +110,8 @@ async function checkLadder(asked: Ladder, outsider?: Outsider): Promise<CheckedL
   const alertIds = [...catalog.faults.keys()];
   const guidances = await readGuidances(parsed.data.guidance ?? [BUILTIN], alertIds);
   const planned = planLadder(parsed.data, catalog, [...guidances.keys()], outsider);
+  // A template that cannot be filled is refused now, and not in the middle of a run.
+  for (const scenario of planned.scenarios) resolveVariant(scenario, DEFAULT_SEED, 1);
   const ungated = await ungatedAmong(
     catalog.base,
     planned.scenarios.flatMap(({ faults }) => faults),

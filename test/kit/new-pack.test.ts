@@ -17,6 +17,16 @@ test('a new pack loads, has all that a gate needs, and brings a ladder that plan
   expect(planned.stdout).toContain('Scenarios: token-audit');
 });
 
+test.each(['list --pack .', 'run ladder.yaml --dry-run'])('%s finds a misspelt name in a template', async (command) => {
+  const cwd = await scratchFolder();
+  await newPack(cwd);
+  await writeFile(join(cwd, 'faults/open_token/files/service.conf'), 'token={{tokn}}\n');
+  expect(await boxscore(command.split(' '), { cwd })).toMatchObject({
+    exitCode: 2,
+    stderr: expect.stringMatching(/open_token.*tokn/),
+  });
+});
+
 test('each YAML file of a new pack points editors at a schema that is there', async () => {
   const folder = await scratchFolder();
   const files = (await newPack(folder)).written.filter((name) => name.endsWith('.yaml'));
