@@ -1,5 +1,5 @@
-import { existsSync } from 'node:fs';
-import { basename, join } from 'node:path';
+import { existsSync, statSync } from 'node:fs';
+import { basename, join, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { readYamlFile } from '../files/yaml-file.js';
 import { UsageError } from '../protocol/usage-error.js';
@@ -24,6 +24,9 @@ export interface Catalog {
 }
 
 export const BUILT_IN: string = fileURLToPath(new URL('.', import.meta.url));
+const BUILT_IN_TIERS = ['core', 'expert', 'restraint'];
+/** A claim names its alert by this id, in small letters and with no space. */
+const FAULT_ID = /^[a-z0-9_.-]+$/;
 /** Outside the sources, so that the built program and the checkout share them. */
 const BUILT_IN_GATES = fileURLToPath(new URL('../../gates', import.meta.url));
 
@@ -31,20 +34,25 @@ const BUILT_IN_GATES = fileURLToPath(new URL('../../gates', import.meta.url));
 export async function loadCatalog(packs: readonly string[] = []): Promise<Catalog> {
   const catalog: Catalog = { base: await loadSetup(join(BUILT_IN, 'base')), faults: new Map(), scenarios: new Map() };
   const claim = (id: string, path: string): void => {
-    if (catalog.faults.has(id) || catalog.scenarios.has(id))
+    if (catalog.faults.has(id) || catalog.scenarios.has(id) || BUILT_IN_TIERS.includes(id))
       throw new UsageError(`${path}: the id ${id} is taken. Rename it.`);
   };
-  for (const pack of [BUILT_IN, ...packs]) {
+  const distinct = new Map(packs.map((pack) => [resolve(pack), pack]));
+  for (const pack of [BUILT_IN, ...distinct.values()]) {
     if (!existsSync(join(pack, 'faults')) && !existsSync(join(pack, 'catalog'))) {
       throw new UsageError(`${pack} is no pack: it has neither faults/ nor catalog/. Check the path.`);
     }
     const gates = pack === BUILT_IN ? BUILT_IN_GATES : join(pack, 'gates');
-    const folders = (await namesIn(join(pack, 'faults'))).map((name) => join(pack, 'faults', name));
+    const folders = (await namesIn(join(pack, 'faults')))
+      .map((name) => join(pack, 'faults', name))
+      .filter((path) => statSync(path, { throwIfNoEntry: false })?.isFile() !== true);
     for (const fault of await Promise.all(folders.map((folder) => loadFault(folder, gates)))) {
+      if (!FAULT_ID.test(fault.id))
+        throw new UsageError(`${fault.folder}: name a fault's folder with small letters, digits, - and _.`);
       claim(fault.id, fault.folder);
       catalog.faults.set(fault.id, fault);
     }
-    for (const name of await namesIn(join(pack, 'catalog'))) {
+    for (const name of (await namesIn(join(pack, 'catalog'))).filter((each) => /\.ya?ml$/.test(each))) {
       const scenario = await loadScenario(join(pack, 'catalog', name), catalog);
       claim(scenario.id, join(pack, 'catalog', name));
       catalog.scenarios.set(scenario.id, scenario);

@@ -51,8 +51,11 @@ export async function loadFault(folder: string, gates: string): Promise<Fault> {
   };
 }
 
+/** Hidden files, and what editors leave behind. */
+const LITTER = /^[.#]|~$|\.swp$/;
+
 export async function namesIn(folder: string): Promise<string[]> {
-  return existsSync(folder) ? (await readdir(folder)).filter((name) => !name.startsWith('.')).sort() : [];
+  return existsSync(folder) ? (await readdir(folder)).filter((name) => !LITTER.test(name)).sort() : [];
 }
 
 async function loadScripts(folder: string): Promise<Scripts> {

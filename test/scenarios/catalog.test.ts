@@ -5,6 +5,7 @@ import { DEFAULT_LIMITS } from '../../src/episode/limits.js';
 import { systemPrompt, taskPrompt } from '../../src/episode/prompts.js';
 import { textScaffold } from '../../src/harness-text/scaffold.js';
 import { toolsScaffold } from '../../src/harness-tools/scaffold.js';
+import { newPack } from '../../src/kit/new-pack.js';
 import { seedsOfOtherCases } from '../../src/scenarios/cases.js';
 import { loadCatalog, selectScenarios } from '../../src/scenarios/catalog.js';
 import { resolveVariant } from '../../src/scenarios/variant.js';
@@ -142,4 +143,30 @@ test('a scenario cannot both forbid changes and ask for a repair', async () => {
 test('a name that no value has is refused, and never filled with nothing', async () => {
   const changed = await packWith((text) => text.replace('"{{service}}.service"', '"{{servce}}.service"'));
   expect(() => resolveVariant(selectScenarios(changed, ['mine'])[0], 'a', 1)).toThrow(/mine.*servce/);
+});
+
+test("notes and editors' backups in a pack are passed over, and a pack that is named twice is loaded once", async () => {
+  const pack = await scratchFolder();
+  await newPack(pack);
+  for (const name of [
+    'faults/README.md',
+    'catalog/README.md',
+    'catalog/token-audit.yaml~',
+    'faults/open_token/files/a~',
+  ])
+    await writeFile(join(pack, name), 'notes');
+  const loaded = await loadCatalog([pack, `${pack}/`]);
+  expect(selectScenarios(loaded, ['own']).map(({ id }) => id)).toEqual(['token-audit']);
+  expect(Object.keys(loaded.faults.get('open_token').scripts.files)).toEqual(['service.conf']);
+});
+
+test.each([
+  ['faults/open_token', 'faults/open_token copy', /small letters/],
+  ['faults/open_token', 'faults/OpenToken', /small letters/],
+  ['catalog/token-audit.yaml', 'catalog/core.yaml', /the id core is taken/],
+])('a copy of %s at %s is refused with the cause', async (from, to, message) => {
+  const pack = await scratchFolder();
+  await newPack(pack);
+  await cp(join(pack, from), join(pack, to), { recursive: true });
+  await expect(loadCatalog([pack])).rejects.toThrow(message);
 });
