@@ -76,8 +76,7 @@ checks:
     holds:
       all:
         - probe: command
-          with: &archive
-            # A tar archive begins with its first name. This one ends within the bytes that are summed.
+          with: &archive # A tar archive begins with its first name. This one ends within the bytes that are summed.
             run: |
               perl -e '
                 for my $name (map { m{([^/]+)$} } glob "/sys/block/*") {
