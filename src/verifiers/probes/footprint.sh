@@ -4,7 +4,7 @@ shopt -s nullglob
 
 # A file's change time cannot be set, so an edit shows even when it was taken back. Files are summed by folder, to
 # keep the output small. Left out is what reading a repository, running a script or renewing a lease rewrites.
-find /etc /opt /srv /usr/local /var/spool/cron /var/lib/dpkg/status -regextype posix-extended \
+find /etc /opt /srv /usr/local /usr/bin /usr/sbin /var/spool/cron /var/lib/dpkg/status -regextype posix-extended \
   \( -regex '.*\.git/(objects|logs|worktrees|index|[A-Z]+_HEAD)|.*/__pycache__|/opt/.*/logs?|/etc/resolv\.conf' \) -prune \
   -o ! -type d -printf '%C@ %p\n' -o -printf '%U%G%m %p/\n' 2>/dev/null |
   awk '{
@@ -12,6 +12,7 @@ find /etc /opt /srv /usr/local /var/spool/cron /var/lib/dpkg/status -regextype p
     depth = split(path, part, "/")
     area = path
     if (depth > 4) area = "/" part[2] "/" part[3] "/" part[4] "/"
+    if (path ~ /^\/usr\/s?bin\//) area = "/usr/" part[3] "/"
     count[area]++
     sum[area] = (sum[area] + $1) % 1000000
   } END { for (area in count) printf "file %s\t%d %.4f\n", area, count[area], sum[area] }' | sort
@@ -43,5 +44,5 @@ for setting in /proc/sys/{kernel/hostname,fs/file-max,vm/{swappiness,overcommit_
   printf 'setting %s\t%s\n' "${setting#/proc/sys/}" "$(<"$setting")"
 done
 printf 'routes\t%s\n' "$(md5sum </proc/net/route)"
-# Handles differ once a rule has been taken out and put back.
-printf 'firewall\t%s\n' "$(nft --handle --stateless list ruleset 2>/dev/null | md5sum)"
+# Handles differ once a rule has been taken out and put back. Some of ufw's reports leave an empty table behind.
+printf 'firewall\t%s\n' "$(nft --handle --stateless list ruleset 2>/dev/null | sed -z 's/table [^\n]*\n}\n//g' | md5sum)"
