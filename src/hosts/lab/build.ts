@@ -39,11 +39,14 @@ export async function enterLab({ accelerator, suite = 'bookworm', log = () => {}
   const requested = await requestedAccelerator(accelerator);
   await requirePrerequisites('run');
   const cache = new Cache();
-  const leave = await cache.use();
+  const leave = await cache.use(log);
   try {
     const image = await ensureImage(cache, suite, requested, log);
     const lab = new Lab(cache, image, requested ?? (await chooseAccelerator(cache, image.name)));
-    return { lab, base: await lab.base(log), leave };
+    const base = await lab.base(log);
+    // Only now that they are held, or a small cap would evict the very image that is wanted.
+    await cache.trim();
+    return { lab, base, leave };
   } catch (error) {
     await leave();
     throw error;

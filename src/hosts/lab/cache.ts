@@ -1,11 +1,13 @@
-import { createHash, randomBytes } from 'node:crypto';
+import { createHash } from 'node:crypto';
 import { existsSync } from 'node:fs';
-import { mkdir, readdir, readFile, rename, rm, stat, utimes, writeFile } from 'node:fs/promises';
+import { lstat, mkdir, readdir, readFile, rename, rm, utimes, writeFile } from 'node:fs/promises';
 import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
-import { setTimeout as sleep } from 'node:timers/promises';
-import lockfile from 'proper-lockfile';
 import { UsageError } from '../../protocol/usage-error.js';
+import { cacheCap } from './cache-cap.js';
+import { chooseEvictions, type Stored, totalBytes } from './cache-eviction.js';
+import { hold, isLive, lock, randomName, STALE_SECONDS, type Unlock } from './cache-locks.js';
+import type { Log } from './programs.js';
 
 /** A folder in the cache. It appears whole or not at all, and never changes. */
 export interface Entry {
@@ -17,99 +19,178 @@ export interface Entry {
 
 type Kind = 'image' | 'accelerator' | 'base' | 'packages' | 'prepared';
 
-const OUR_FILES = /^(image|accelerator|base|packages|prepared|user)-[0-9a-f]{16}(\.partial-[0-9a-f]{16}|\.lock)?$/;
-const STALE_SECONDS = 20;
-export const PREPARED_KEPT = 40;
-// Losing a lock, as a suspended laptop does, can waste work but cannot damage an entry.
-const LOCKING = { realpath: false, stale: STALE_SECONDS * 1000, update: 2000, onCompromised: (): void => {} };
+const OUR_FILES =
+  /^(image|accelerator|base|packages|prepared|user)-[0-9a-f]{16}(\.partial-[0-9a-f]{16}|(\.held-\d+-\d+-[0-9a-f]{16})?\.lock)?$/;
 
 /** The lab's files, shared by every run on this machine. */
 export class Cache {
   readonly directory = resolve(
     process.env.BOXSCORE_CACHE || join(process.env.XDG_CACHE_HOME || join(homedir(), '.cache'), 'boxscore'),
   );
+  /** Each lets go of an entry that this run holds. Undefined outside `use`. */
+  #holds: Set<Unlock> | undefined;
+  #warn: Log | undefined;
+  #isOverCap = false;
 
   path(...names: string[]): string {
     return join(this.directory, ...names);
   }
 
-  /** Keeps `clean` away until the returned function is called. */
-  use(): Promise<() => Promise<void>> {
-    return this.#administer(async () => {
-      if (!(await this.#isInUse())) await this.#prune();
-      return this.#lock(`user-${randomName()}`);
+  /** Keeps `clean` away until the returned function is called. `warn` hears once that the cap cannot be met. */
+  async use(warn?: Log): Promise<Unlock> {
+    cacheCap();
+    const leave = await this.#administer(async () => {
+      await this.#sweep();
+      return lock(this.path(`user-${randomName()}`));
     });
+    const holds = new Set<Unlock>();
+    this.#holds = holds;
+    this.#warn = warn;
+    return async () => {
+      this.#holds = undefined;
+      // The last first, so that the image and the base are still held while the snapshots on them are evicted.
+      for (const release of [...holds].reverse()) await release();
+      await leave();
+    };
   }
 
-  /** Finds the entry made from these inputs, or has `make` fill a folder for it while other runs wait. */
+  /**
+   * Finds the entry made from these inputs, or has `make` fill a folder for it while other runs wait. No run evicts it,
+   * or the `ground` that it is layered on, until `signal` aborts or this run's `use` ends.
+   */
   async ensure(
     kind: Kind,
     inputs: unknown,
     make: (folder: string) => Promise<void>,
     signal?: AbortSignal,
+    ground?: Entry,
   ): Promise<Entry> {
     const name = `${kind}-${digest(inputs)}`;
-    if (!existsSync(this.path(name))) {
-      const unlock = await this.#lock(name, signal);
-      const partial = `${name}.partial-${randomName()}`;
-      try {
-        if (!existsSync(this.path(name))) {
-          await mkdir(this.path(partial), { mode: 0o700 });
-          await make(partial);
-          await writeFile(this.path(partial, 'id'), randomName());
-          await rename(this.path(partial), this.path(name));
-        }
-      } finally {
-        await this.#remove([partial]);
-        await unlock();
+    const unhold = await this.#administer(() => hold(this.path(name)));
+    try {
+      const isNew = !existsSync(this.path(name));
+      if (isNew) await this.#make(name, make, signal);
+      if (ground && !existsSync(this.path(name, 'ground'))) {
+        await this.#administer(() => writeFile(this.path(name, 'ground'), ground.name));
       }
+      await utimes(this.path(name), new Date(), new Date());
+      if (isNew) await this.trim();
+      const id = await readFile(this.path(name, 'id'), 'utf8');
+      await this.#keep(unhold, signal);
+      return { name, id };
+    } catch (error) {
+      await unhold();
+      throw error;
     }
-    await utimes(this.path(name), new Date(), new Date());
-    return { name, id: await readFile(this.path(name, 'id'), 'utf8') };
+  }
+
+  /** Evicts until the cache is within its cap, or all that is left is in use. */
+  trim(): Promise<void> {
+    return this.#administer(async () => {
+      const cap = cacheCap();
+      const { names, held } = await this.#sweep();
+      const entries = names.filter((name) => !name.includes('.'));
+      const stored = await Promise.all(entries.map((name) => this.#describe(name, held.has(name))));
+      // Room is made beforehand for what is being made: as much as the largest of its kind.
+      const coming = [...held].filter((name) => !entries.includes(name)).map((name) => largestLike(name, stored));
+      const evicted = chooseEvictions(stored, cap - totalBytes(coming));
+      for (const { name } of evicted) await this.#discard(name);
+      const bytes = totalBytes(stored) - totalBytes(evicted);
+      this.#isOverCap = bytes + totalBytes(coming) > cap;
+      if (bytes <= cap) return;
+      this.#warn?.(
+        `The lab has ${Math.ceil(bytes / 1e6)} MB in use, which is more than BOXSCORE_CACHE_MAX. It keeps only what is in use, so variants will be armed again.`,
+      );
+      this.#warn = undefined;
+    });
   }
 
   clean(): Promise<void> {
     return this.#administer(async () => {
-      if (await this.#isInUse()) {
+      const { names, held } = await this.#sweep();
+      if (held.size > 0) {
         throw new UsageError(
           `Another run is using the lab in ${this.directory}. Let it end, or wait ${STALE_SECONDS} s if it was killed.`,
         );
       }
-      await this.#remove(await this.#ours());
+      for (const name of names) await this.#discard(name);
     });
   }
 
-  /** Drops what killed runs left, and the prepared snapshots that have gone unused the longest. */
-  async #prune(): Promise<void> {
-    const names = await this.#ours();
-    const prepared = await Promise.all(
-      names
-        .filter((name) => /^prepared-\w+$/.test(name))
-        .map(async (name) => ({ name, used: (await stat(this.path(name))).mtimeMs })),
-    );
-    const old = prepared.sort((a, b) => b.used - a.used).slice(PREPARED_KEPT);
-    await this.#remove([...names.filter((name) => name.includes('.')), ...old.map(({ name }) => name)]);
+  async #make(name: string, make: (folder: string) => Promise<void>, signal: AbortSignal | undefined): Promise<void> {
+    const unlock = await lock(this.path(name), signal);
+    const partial = `${name}.partial-${randomName()}`;
+    try {
+      if (existsSync(this.path(name))) return;
+      await this.trim();
+      await mkdir(this.path(partial), { mode: 0o700 });
+      await make(partial);
+      await writeFile(this.path(partial, 'id'), randomName());
+      await rename(this.path(partial), this.path(name));
+    } finally {
+      await this.#remove(partial);
+      await unlock();
+    }
   }
 
-  async #isInUse(): Promise<boolean> {
-    const users = (await this.#ours()).filter((name) => name.startsWith('user-'));
-    const alive = await Promise.all(users.map((name) => lockfile.check(this.path(name.replace('.lock', '')), LOCKING)));
-    return alive.includes(true);
+  async #keep(unhold: Unlock, signal: AbortSignal | undefined): Promise<void> {
+    const holds = this.#holds;
+    if (!holds || signal?.aborted) return unhold();
+    let releasing: Promise<void> | undefined;
+    const release = (): Promise<void> => {
+      signal?.removeEventListener('abort', release);
+      releasing ??= unhold()
+        // What has no signal is the image and the base, which a run leaves for the next however small the cap.
+        .then(() => (signal && this.#isOverCap ? this.trim() : undefined))
+        .catch(() => {})
+        .finally(() => holds.delete(release));
+      return releasing;
+    };
+    holds.add(release);
+    signal?.addEventListener('abort', release);
   }
 
-  async #ours(): Promise<string[]> {
-    return (await readdir(this.directory)).filter((name) => OUR_FILES.test(name));
+  /** Drops what killed runs left. Returns the files that remain, and the names that live runs hold. */
+  async #sweep(): Promise<{ names: string[]; held: Set<string> }> {
+    const ours = (await readdir(this.directory)).filter((name) => OUR_FILES.test(name));
+    const held = new Set<string>();
+    for (const name of ours) {
+      if (name.endsWith('.lock') && (await isLive(this.path(name)))) held.add(ownerOf(name));
+    }
+    const isDebris = (name: string): boolean => name.includes('.') && !held.has(ownerOf(name));
+    for (const name of ours.filter(isDebris)) await this.#remove(name);
+    return { names: ours.filter((name) => !isDebris(name)), held };
   }
 
-  async #remove(names: string[]): Promise<void> {
-    for (const name of names) await rm(this.path(name), { recursive: true, force: true });
+  async #describe(name: string, isHeld: boolean): Promise<Stored> {
+    const files = await readdir(this.path(name), { recursive: true });
+    const sizes = await Promise.all(files.map((file) => lstat(this.path(name, file))));
+    return {
+      name,
+      isHeld,
+      // Blocks, since the disks are sparse.
+      bytes: sizes.reduce((sum, { blocks }) => sum + blocks * 512, 0),
+      used: (await lstat(this.path(name))).mtimeMs,
+      ground: files.includes('ground') ? await readFile(this.path(name, 'ground'), 'utf8') : undefined,
+    };
+  }
+
+  /** Renamed first, so that a crash cannot leave half an entry. */
+  async #discard(name: string): Promise<void> {
+    const partial = `${name}.partial-${randomName()}`;
+    await rename(this.path(name), this.path(partial));
+    await this.#remove(partial);
+  }
+
+  #remove(name: string): Promise<void> {
+    return rm(this.path(name), { recursive: true, force: true });
   }
 
   async #administer<T>(work: () => Promise<T>): Promise<T> {
-    let unlock: () => Promise<void>;
+    let unlock: Unlock;
     try {
       await mkdir(this.directory, { recursive: true });
-      unlock = await this.#lock('lab-cache');
+      unlock = await lock(this.path('lab-cache'));
     } catch (error) {
       throw new UsageError(
         `Cannot write to the lab's cache: ${(error as Error).message}. Set BOXSCORE_CACHE to a folder of your own.`,
@@ -121,23 +202,16 @@ export class Cache {
       await unlock();
     }
   }
-
-  async #lock(name: string, signal?: AbortSignal): Promise<() => Promise<void>> {
-    for (;;) {
-      try {
-        const unlock = await lockfile.lock(this.path(name), LOCKING);
-        return () => unlock().catch(() => {});
-      } catch (error) {
-        if ((error as NodeJS.ErrnoException).code !== 'ELOCKED') throw error;
-        await sleep(200);
-        signal?.throwIfAborted();
-      }
-    }
-  }
 }
 
 export function digest(inputs: unknown): string {
   return createHash('sha256').update(JSON.stringify(inputs)).digest('hex').slice(0, 16);
 }
 
-const randomName = (): string => randomBytes(8).toString('hex');
+/** The entry that a lock or a partial folder belongs to. */
+const ownerOf = (file: string): string => file.replace(/\..*/, '');
+
+function largestLike(name: string, stored: readonly Stored[]): Pick<Stored, 'bytes'> {
+  const kind = name.replace(/\w+$/, '');
+  return { bytes: Math.max(0, ...stored.filter((other) => other.name.startsWith(kind)).map(({ bytes }) => bytes)) };
+}

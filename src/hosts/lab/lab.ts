@@ -32,7 +32,7 @@ export class Lab {
   async base(log: Log): Promise<Entry> {
     const settle = await readFile(new URL('./settle.sh', import.meta.url), 'utf8');
     const hardware = [await qemuVersion(), machineArguments(this.#accelerator), diskArguments('', 'keep')];
-    return this.#cache.ensure('base', [this.image.id, hardware, settle], async (folder) => {
+    const make = async (folder: string): Promise<void> => {
       log(`Booting the lab VM once, ${this.#accelerator === 'kvm' ? 'with KVM' : 'under emulation'}, to save it.`);
       await this.#createDisk(folder, 'vda', ['-F', 'raw', '-b', `../${this.image.name}/root.img`]);
       await Promise.all(SPARE_DISKS.map((disk) => this.#createDisk(folder, disk, ['-o', 'size=256M'])));
@@ -40,17 +40,18 @@ export class Lab {
         const { exit, stdout, stderr } = await host.exec(settle, 300);
         if (exit !== 0) throw new Error(`The lab VM did not boot cleanly:\n${stdout}${stderr}`);
       });
-    });
+    };
+    return this.#cache.ensure('base', [this.image.id, hardware, settle], make, undefined, this.image);
   }
 
-  /** The base, after `prepare`. */
+  /** The base, after `prepare`. The cache's cap spares it until `signal` aborts, so abort that when its VM has ended. */
   prepared(base: Entry, key: string, prepare: (host: LabHost) => Promise<void>, signal: AbortSignal): Promise<Entry> {
     const make = async (folder: string): Promise<void> => {
       const layer = (disk: string): string[] => ['-F', 'qcow2', '-b', `../${base.name}/${disk}.qcow2`];
       await Promise.all(DISKS.map((disk) => this.#createDisk(folder, disk, layer(disk))));
       await this.#save(await this.#resume(base, diskArguments(folder, 'keep'), signal), folder, prepare);
     };
-    return this.#cache.ensure('prepared', [base.id, key], make, signal);
+    return this.#cache.ensure('prepared', [base.id, key], make, signal, base);
   }
 
   /** The base with those packages installed. Every variant that needs them is layered on this one snapshot. */

@@ -67,6 +67,8 @@ export async function openLab({
         .catch(reject)
         .finally(() => {
           signal?.removeEventListener('abort', onAbort);
+          // Lets the cache evict this lease's snapshots.
+          giveUp.abort();
           holders.delete(holder);
         });
       holders.add(holder);

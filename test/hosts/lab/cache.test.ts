@@ -42,11 +42,3 @@ it('refuses to clean while in use, and then removes only its own files', async (
   await cleanLab();
   expect(await readdir(cache.directory)).toEqual(['image-of-my-cat']);
 });
-
-it('forgets the prepared snapshot that has gone unused the longest', async () => {
-  const names: string[] = [];
-  for (let key = 0; key <= 40; key++) names.push((await cache.ensure('prepared', key, async () => {})).name);
-  await utimes(cache.path(names.splice(7, 1).join()), 0, 0);
-  await (await cache.use())();
-  expect((await readdir(cache.directory)).sort()).toEqual(names.sort());
-});

@@ -32,7 +32,7 @@ export async function fetchPackages(
   if (names.length === 0) return undefined;
   const cache = new Cache();
   const filesIn = async (folder: string): Promise<string[]> => (await readdir(cache.path(folder, 'debs'))).sort();
-  const entry = await cache.ensure('packages', [image.id, names], async (folder) => {
+  const download = async (folder: string): Promise<void> => {
     await requirePrerequisites('build');
     log(`Fetching ${names.join(', ')} from Debian ${image.suite}. This happens once.`);
     await runProgram('bash', [FETCH, image.suite, `../${image.name}/root.img`, ...names], cache.path(folder));
@@ -44,7 +44,8 @@ export async function fetchPackages(
     const files = await filesIn(folder);
     const virtual = names.find((name) => !files.some((file) => file.startsWith(`${name}_`)));
     if (virtual !== undefined) throw refuse(noSuchPackage(virtual));
-  });
+  };
+  const entry = await cache.ensure('packages', [image.id, names], download, undefined, image);
   return { ...entry, names, files: await filesIn(entry.name) };
 }
 

@@ -1,0 +1,35 @@
+export interface Stored {
+  name: string;
+  bytes: number;
+  /** When it was last asked for. */
+  used: number;
+  /** The entry that it is layered on. */
+  ground: string | undefined;
+  isHeld: boolean;
+}
+
+/** What to remove, in order, to fit in `room` bytes: the least recently used that nothing holds or stands on. */
+export function chooseEvictions(stored: readonly Stored[], room: number): Stored[] {
+  const kept = new Set(stored.toSorted((a, b) => a.used - b.used));
+  const evicted: Stored[] = [];
+  const layersOn = ({ name }: Stored): Stored[] => [...kept].filter(({ ground }) => ground === name);
+  // Fetched again, packages might be other versions, and the lab's identity would change. They go only with their image.
+  const goesWithImage = ({ name, ground, isHeld }: Stored): boolean =>
+    name.startsWith('packages-') && !isHeld && stored.some((other) => other.name === ground);
+  const canGo = (entry: Stored): boolean =>
+    !entry.isHeld && !goesWithImage(entry) && layersOn(entry).every(goesWithImage);
+
+  while (totalBytes([...kept]) > room) {
+    const oldest = [...kept].find(canGo);
+    if (!oldest) break;
+    for (const entry of [...layersOn(oldest), oldest]) {
+      kept.delete(entry);
+      evicted.push(entry);
+    }
+  }
+  return evicted;
+}
+
+export function totalBytes(stored: readonly Pick<Stored, 'bytes'>[]): number {
+  return stored.reduce((sum, { bytes }) => sum + bytes, 0);
+}

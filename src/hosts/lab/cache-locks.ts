@@ -1,0 +1,50 @@
+import { randomBytes } from 'node:crypto';
+import { readFileSync } from 'node:fs';
+import { setTimeout as sleep } from 'node:timers/promises';
+import lockfile from 'proper-lockfile';
+
+export type Unlock = () => Promise<void>;
+
+export const STALE_SECONDS = 20;
+// Losing a lock, as a suspended laptop does, can waste work but cannot damage an entry.
+const LOCKING = { realpath: false, stale: STALE_SECONDS * 1000, update: 2000, onCompromised: (): void => {} };
+
+export const randomName = (): string => randomBytes(8).toString('hex');
+
+/** Waits until `PATH.lock` is ours alone. */
+export async function lock(path: string, signal?: AbortSignal): Promise<Unlock> {
+  for (let wait = 5; ; wait = Math.min(200, wait * 2)) {
+    try {
+      const unlock = await lockfile.lock(path, LOCKING);
+      return () => unlock().catch(() => {});
+    } catch (error) {
+      if ((error as NodeJS.ErrnoException).code !== 'ELOCKED') throw error;
+      await sleep(wait);
+      signal?.throwIfAborted();
+    }
+  }
+}
+
+/** Marks a path as in use by this process. Any number may do so at once. */
+export function hold(path: string): Promise<Unlock> {
+  return lock(`${path}.held-${process.pid}-${startOf(process.pid) ?? 0}-${randomName()}`);
+}
+
+/** A lock's heartbeat shows a run in another container, and a hold's process shows one that Ctrl-Z has stopped. */
+export async function isLive(lockPath: string): Promise<boolean> {
+  const [, pid, start] = /\.held-(\d+)-(\d+)-\w+\.lock$/.exec(lockPath) ?? [];
+  if (pid !== undefined && startOf(Number(pid)) === start) return true;
+  return lockfile.check(lockPath.replace(/\.lock$/, ''), LOCKING);
+}
+
+/** Tells a process from a later one with the same number. */
+function startOf(pid: number): string | undefined {
+  try {
+    const fields = readFileSync(`/proc/${pid}/stat`, 'utf8')
+      .replace(/^.*\) /s, '')
+      .split(' ');
+    return fields[0] === 'Z' ? undefined : fields[19];
+  } catch {
+    return undefined;
+  }
+}
