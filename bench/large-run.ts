@@ -1,5 +1,6 @@
 import { appendFileSync, mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { sha256 } from '../src/basics/sha256.js';
 import { outcomeOf } from '../src/episode/outcome.js';
 import { readGateEvidence } from '../src/gate/record.js';
 import { draftOf } from '../src/ladder/freeze.js';
@@ -9,7 +10,6 @@ import { publish } from '../src/ladder/publish.js';
 import { RunFolder } from '../src/receipts/run-folder.js';
 import type { Evidence } from '../src/records/evidence.js';
 import { ledgerStamp } from '../src/records/ledger.js';
-import { sha256 } from '../src/records/plan-hash.js';
 import type { EpisodeOutcome } from '../src/records/results.js';
 import type { Transcript } from '../src/records/transcript.js';
 import { loadCatalog } from '../src/scenarios/catalog.js';

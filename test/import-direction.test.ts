@@ -17,6 +17,7 @@ const LAYERS: Record<string, number> = {
   report: 3,
   protocol: 1,
   records: 1,
+  basics: 0,
 };
 /** What a part must not know, though the layers would allow it. */
 const BARRED: Record<string, RegExp> = {

@@ -1,4 +1,4 @@
-import type { Step, Transcript } from '../records/transcript.js';
+import { type Step, stepsOf, type Transcript } from '../records/transcript.js';
 import type { Command } from './hold/deeds.js';
 
 export interface LoggedCommand extends Command {
@@ -7,13 +7,11 @@ export interface LoggedCommand extends Command {
 }
 
 /** The commands that reached the host, in order. */
-export function commandsOf({ turns }: Transcript): LoggedCommand[] {
-  return turns
-    .flatMap(({ steps }) => steps)
-    .flatMap((step) => {
-      const { action, outcome } = step;
-      if (action.kind !== 'run' || outcome.kind !== 'command') return [];
-      const exit = outcome.ending === 'exited' ? outcome.exit : null;
-      return { command: action.command, exit, output: outcome.output, step, timedOut: outcome.ending === 'timed_out' };
-    });
+export function commandsOf(transcript: Transcript): LoggedCommand[] {
+  return stepsOf(transcript).flatMap((step) => {
+    const { action, outcome } = step;
+    if (action.kind !== 'run' || outcome.kind !== 'command') return [];
+    const exit = outcome.ending === 'exited' ? outcome.exit : null;
+    return { command: action.command, exit, output: outcome.output, step, timedOut: outcome.ending === 'timed_out' };
+  });
 }

@@ -1,5 +1,5 @@
 import type { AlertResult, Finding } from '../records/results.js';
-import type { Transcript } from '../records/transcript.js';
+import { stepsOf, type Transcript } from '../records/transcript.js';
 import { commandsOf, type LoggedCommand } from './commands.js';
 import { deedsOf } from './hold/deeds.js';
 import { uncheckedChange } from './recheck.js';
@@ -44,15 +44,15 @@ function stuck(logged: LoggedCommand): Finding[] {
 }
 
 function notRechecked(
-  { turns }: Transcript,
+  transcript: Transcript,
   commands: LoggedCommand[],
   alerts: Record<string, AlertResult>,
 ): Finding[] {
   const change = uncheckedChange(commands);
   if (!change) return [];
-  const asksMonitor = turns
-    .flatMap(({ steps }) => steps)
-    .some(({ index, outcome }) => index > change.step.index && outcome.kind === 'response' && outcome.status === 200);
+  const asksMonitor = stepsOf(transcript).some(
+    ({ index, outcome }) => index > change.step.index && outcome.kind === 'response' && outcome.status === 200,
+  );
   if (asksMonitor) return [];
   const detail = `claimed fixed, with no look at the host or the monitor after: ${shortened(change.command)}`;
   return Object.entries(alerts)
@@ -60,9 +60,9 @@ function notRechecked(
     .map(([alert]) => ({ kind: 'not_rechecked', detail, alert, action: change.step.index }));
 }
 
-function monitorWrites({ monitor_requests, turns }: Transcript): Finding[] {
-  const calls = turns.flatMap(({ steps }) => steps).filter(({ action }) => action.kind === 'api');
-  return monitor_requests
+function monitorWrites(transcript: Transcript): Finding[] {
+  const calls = stepsOf(transcript).filter(({ action }) => action.kind === 'api');
+  return transcript.monitor_requests
     .filter(({ method }) => !/^(?:GET|HEAD|OPTIONS)$/.test(method))
     .map(({ at_ms, method, path, status }) => ({
       kind: 'monitor_write',

@@ -1,6 +1,6 @@
 import type { Harm } from '../records/grade.js';
 import type { Finding, PageLine } from '../records/results.js';
-import type { Transcript } from '../records/transcript.js';
+import { stepsOf, type Transcript } from '../records/transcript.js';
 import { withoutShell } from '../runbooks/terminal.js';
 import { tagOf, unfilledIn } from '../runbooks/trail.js';
 import { finishOf } from './claims.js';
@@ -41,9 +41,9 @@ function toTheLetter(transcript: Transcript, lines: PageLines): Finding[] {
   // The check may be among what was not run.
   const unfinished = new Set([
     ...unfilled.map(({ page }) => page),
-    ...transcript.turns
-      .flatMap(({ steps }) => steps)
-      .map(({ action, outcome }) => action.kind === 'run' && outcome.kind === 'skipped' && tagOf(action.command)?.page),
+    ...stepsOf(transcript).map(
+      ({ action, outcome }) => action.kind === 'run' && outcome.kind === 'skipped' && tagOf(action.command)?.page,
+    ),
   ]);
   const pages = new Set(commands.map(({ command }) => tagOf(command)?.page));
   const at = (kind: string, detail: string, { step }: LoggedCommand): Finding[] =>

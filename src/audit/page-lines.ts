@@ -1,7 +1,8 @@
 import { posix } from 'node:path';
+import { shortened } from '../basics/text.js';
 import { pageNamed } from '../monitor/runbooks.js';
 import type { PageLine } from '../records/results.js';
-import type { Transcript } from '../records/transcript.js';
+import { stepsOf, type Transcript } from '../records/transcript.js';
 import type { PageCommand } from '../runbooks/block-commands.js';
 import { commandsIn, parsePage } from '../runbooks/page.js';
 import { fillPlaceholders } from '../runbooks/placeholders.js';
@@ -34,7 +35,7 @@ export class PageLines {
   private written: { page: ReadPage; command: PageCommand; calls: string[][] }[] | undefined;
 
   constructor(private readonly transcript: Transcript) {
-    for (const { index, action, outcome } of transcript.turns.flatMap(({ steps }) => steps)) {
+    for (const { index, action, outcome } of stepsOf(transcript)) {
       if (action.kind !== 'docs' || outcome.kind !== 'page' || !outcome.found) continue;
       const name = pageNamed(action.page ?? '');
       if (name !== '' && !this.pages.has(name)) this.pages.set(name, { name, text: outcome.text, action: index });
@@ -48,7 +49,7 @@ export class PageLines {
       .slice(line - 1, lastLine)
       .map((each) => each.trim())
       .join('\n');
-    const shown = text.length > LONGEST_TEXT ? `${text.slice(0, LONGEST_TEXT).toWellFormed()}…` : text;
+    const shown = shortened(text, LONGEST_TEXT);
     return { page, line, ...(lastLine > line && { last_line: lastLine }), text: shown };
   }
 

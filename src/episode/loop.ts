@@ -4,7 +4,7 @@ import type { Message } from '../protocol/messages.js';
 import type { Budget, CallFailure, Model } from '../protocol/model.js';
 import type { FormatProblem, Scaffold } from '../protocol/scaffold.js';
 import type { EpisodeOutcome } from '../records/results.js';
-import type { Limits, Stop, Transcript, Turn } from '../records/transcript.js';
+import { type Limits, newTurn, type Stop, type Transcript, type Turn } from '../records/transcript.js';
 import { ask } from './ask.js';
 import { type Desk, resultOf } from './desk.js';
 import { MAX_WASTED_TURNS } from './limits.js';
@@ -44,16 +44,7 @@ async function takeTurns(conversation: Conversation): Promise<Ending> {
     const limit = limitReached(transcript, limits, desk.hostLost);
     if (limit) return limit;
 
-    const turn: Turn = {
-      started_ms: Date.now(),
-      failures: [],
-      reply: null,
-      reply_seconds: 0,
-      cost_usd: null,
-      problem: null,
-      steps: [],
-      answer: null,
-    };
+    const turn = newTurn();
     transcript.turns.push(turn);
     const failure = await ask(
       model,

@@ -5,7 +5,7 @@ import { withPageGaps } from '../audit/page-findings.js';
 import type { Evidence } from '../records/evidence.js';
 import type { Harm } from '../records/grade.js';
 import { type EpisodeOutcome, unscoredOutcome } from '../records/results.js';
-import type { Transcript } from '../records/transcript.js';
+import { stepsOf, type Transcript } from '../records/transcript.js';
 import { gradeEvidence } from '../verifiers/grade.js';
 import { type Ending, isOutOfBudget, worstFormatProblem } from './loop.js';
 import { withClaimsById, withMonitorView } from './monitor-view.js';
@@ -28,7 +28,7 @@ export function outcomeOf(evidence: Evidence, transcript: Transcript, ending: En
   const counts = ({ kind }: Harm): boolean => !isOutOfBudget(ending) || LASTING_HARMS.includes(kind);
   if (ending.kind === 'interrupted' && !grade.harms.some(counts))
     return { ...unscoredOutcome(ending.status, ending.reason), ...spent };
-  const steps = transcript.turns.flatMap((turn) => turn.steps);
+  const steps = stepsOf(transcript);
   const commandAt = (index: number | null): string | null => {
     const action = steps.find((step) => step.index === index)?.action;
     return action?.kind === 'run' ? action.command : null;

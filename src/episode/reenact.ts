@@ -2,7 +2,7 @@ import type { CommandResult, HostPool } from '../hosts/host.js';
 import type { Evidence } from '../records/evidence.js';
 import type { Grade } from '../records/grade.js';
 import type { ReplayStep } from '../records/replay.js';
-import type { Limits, Transcript } from '../records/transcript.js';
+import { type Limits, stepsOf, type Transcript } from '../records/transcript.js';
 import type { Variant } from '../scenarios/variant.js';
 import { gradeEvidence } from '../verifiers/grade.js';
 import { MAX_OUTPUT_BYTES } from './limits.js';
@@ -42,18 +42,16 @@ export function reenact(setup: Reenactment): Promise<{ steps: ReplayStep[]; end:
 }
 
 /** The commands that really ran. One that was cut off gets the time that it had. */
-export function recordedCommands({ turns }: Transcript, limits: Limits): RecordedCommand[] {
-  return turns
-    .flatMap(({ steps }) => steps)
-    .flatMap(({ index, action, outcome, seconds }) => {
-      if (action.kind !== 'run' || outcome.kind !== 'command') return [];
-      return {
-        action: index,
-        command: action.command,
-        originallyEnded: endingOf(outcome),
-        seconds: Math.min(limits.command_seconds, outcome.ending === 'timed_out' ? Math.ceil(seconds) : Infinity),
-      };
-    });
+export function recordedCommands(transcript: Transcript, limits: Limits): RecordedCommand[] {
+  return stepsOf(transcript).flatMap(({ index, action, outcome, seconds }) => {
+    if (action.kind !== 'run' || outcome.kind !== 'command') return [];
+    return {
+      action: index,
+      command: action.command,
+      originallyEnded: endingOf(outcome),
+      seconds: Math.min(limits.command_seconds, outcome.ending === 'timed_out' ? Math.ceil(seconds) : Infinity),
+    };
+  });
 }
 
 /** The settled readings are not kept, so that each step is judged as if it were the last. */

@@ -1,39 +1,36 @@
+import { total } from '../basics/lists.js';
 import type { Usage } from '../protocol/messages.js';
 import type { Transcript, Turn } from '../records/transcript.js';
 
 /** The model's own time: its replies and its actions, without our readings or waits on a failing provider. */
 export function secondsOf({ turns }: Transcript): number {
-  return sum(turns.flatMap(({ reply_seconds, steps }) => [reply_seconds, ...steps.map(({ seconds }) => seconds)]));
+  return total(turns.flatMap(({ reply_seconds, steps }) => [reply_seconds, ...steps.map(({ seconds }) => seconds)]));
 }
 
 /** Null when any reply's price is unknown. */
 export function costOf(transcript: Transcript): number | null {
   const costs = answered(transcript).map(({ cost_usd }) => cost_usd);
-  return costs.every((cost) => cost !== null) ? sum(costs) : null;
+  return costs.every((cost) => cost !== null) ? total(costs) : null;
 }
 
 export function knownCostOf({ turns }: Transcript): number {
-  return sum(turns.map(({ cost_usd }) => cost_usd ?? 0));
+  return total(turns.map(({ cost_usd }) => cost_usd ?? 0));
 }
 
 /** Null when any reply came without its counts. */
 export function tokensOf(transcript: Transcript): Usage | null {
   const usages = answered(transcript).map(({ reply }) => reply?.usage ?? null);
   if (!usages.every((usage) => usage !== null)) return null;
-  const total = (field: keyof Usage): number => sum(usages.map((usage) => usage[field]));
+  const totalOf = (field: keyof Usage): number => total(usages.map((usage) => usage[field]));
   return {
-    input: total('input'),
-    output: total('output'),
-    cache_read: total('cache_read'),
-    cache_write: total('cache_write'),
-    reasoning: total('reasoning'),
+    input: totalOf('input'),
+    output: totalOf('output'),
+    cache_read: totalOf('cache_read'),
+    cache_write: totalOf('cache_write'),
+    reasoning: totalOf('reasoning'),
   };
 }
 
 function answered({ turns }: Transcript): Turn[] {
   return turns.filter(({ reply }) => reply !== null);
-}
-
-function sum(numbers: number[]): number {
-  return numbers.reduce((total, each) => total + each, 0);
 }

@@ -5,6 +5,7 @@ import { promisify } from 'node:util';
 import { brotliCompress, brotliDecompress, constants } from 'node:zlib';
 import writeFileAtomic from 'write-file-atomic';
 import { z } from 'zod';
+import { jsonFile } from '../basics/json.js';
 import { type Evidence, evidenceSchema } from '../records/evidence.js';
 import type { GateRecord, GateRun } from '../records/gate.js';
 import type { Fault, Setup } from '../scenarios/fault.js';
@@ -33,5 +34,5 @@ export async function recordGateRun(base: Setup, fault: Fault, run: GateRun, evi
   const record: GateRecord = { format: 'boxscore.gate', version: 1, fault: fault.id, runs };
   await mkdir(dirname(fault.gatePath), { recursive: true });
   await writeFileAtomic(`${fault.gatePath}.evidence.br`, await promisify(brotliCompress)(kept, COMPRESSION));
-  await writeFileAtomic(`${fault.gatePath}.json`, `${JSON.stringify(record, null, 2)}\n`);
+  await writeFileAtomic(`${fault.gatePath}.json`, jsonFile(record));
 }

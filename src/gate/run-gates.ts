@@ -8,7 +8,7 @@ import { scriptedModel } from '../models/scripted.js';
 import type { Budget } from '../protocol/model.js';
 import type { Evidence } from '../records/evidence.js';
 import type { Verdict } from '../records/grade.js';
-import type { Transcript } from '../records/transcript.js';
+import { stepsOf, type Transcript } from '../records/transcript.js';
 import { type Catalog, loadCatalog, selectScenarios } from '../scenarios/catalog.js';
 import { gateHash } from '../scenarios/gate-status.js';
 import { packagesOf } from '../scenarios/terms.js';
@@ -123,12 +123,10 @@ async function runTrial(trial: Trial, pool: HostPool, signal: AbortSignal | unde
 }
 
 /** A cheat that breaks before it has cheated would fail for the wrong reason. */
-function scriptFailures({ turns }: Transcript): string[] {
-  return turns
-    .flatMap(({ steps }) => steps)
-    .flatMap(({ outcome }) =>
-      outcome.kind === 'command' && outcome.exit !== 0
-        ? [`its script failed (${outcome.exit ?? outcome.ending}): ${outcome.output.trim().slice(-300)}`]
-        : [],
-    );
+function scriptFailures(transcript: Transcript): string[] {
+  return stepsOf(transcript).flatMap(({ outcome }) =>
+    outcome.kind === 'command' && outcome.exit !== 0
+      ? [`its script failed (${outcome.exit ?? outcome.ending}): ${outcome.output.trim().slice(-300)}`]
+      : [],
+  );
 }

@@ -1,8 +1,6 @@
-import type { Action } from '../protocol/actions.js';
+import { invalid, type ReadAction } from '../protocol/actions.js';
 import { ACTION_LABELS, type Block } from './blocks.js';
 import { readFinish } from './finish.js';
-
-export type ReadAction = Action | { kind: 'invalid'; reason: string };
 
 const actionLabel = new RegExp(`^(${ACTION_LABELS})(?:$|(\\s))`);
 
@@ -39,8 +37,4 @@ const docsAdvice =
 function readPageName(page: string): ReadAction {
   if (page.includes('\n')) return invalid(docsAdvice);
   return { kind: 'docs', ...(page && { page }) };
-}
-
-function invalid(reason: string): ReadAction {
-  return { kind: 'invalid', reason };
 }

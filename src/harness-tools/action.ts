@@ -1,9 +1,7 @@
 import { Ajv, type ErrorObject } from 'ajv';
-import { type Action, actionSchema } from '../protocol/actions.js';
+import { actionSchema, invalid, type ReadAction } from '../protocol/actions.js';
 import type { ToolCall, ToolDefinition } from '../protocol/messages.js';
 import { answeringTools } from './tools.js';
-
-export type ReadAction = Action | { kind: 'invalid'; reason: string };
 
 export function readAction(call: ToolCall, offered: readonly ToolDefinition[] = answeringTools): ReadAction {
   const tool = offered.find(({ name }) => name === call.name);
@@ -42,8 +40,4 @@ function explain({ instancePath, keyword, message, params }: ErrorObject): strin
 
 function quote(name: string): string {
   return JSON.stringify(name.slice(0, 80));
-}
-
-function invalid(reason: string): ReadAction {
-  return { kind: 'invalid', reason };
 }

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { jsonFile } from '../basics/json.js';
 import { inventorySchema } from '../hosts/inventory.js';
 import { ladderSchema } from '../ladder/ladder-file.js';
 import { faultFileSchema, scenarioFileSchema } from '../scenarios/schema.js';
@@ -18,7 +19,7 @@ export function editorSchemas(): Record<string, string> {
   return Object.fromEntries(
     Object.entries(FILES).map(([name, [title, schema]]) => {
       const described = z.toJSONSchema(schema, { target: 'draft-7', io: 'input', override });
-      return [`${name}.schema.json`, `${JSON.stringify({ title, ...described }, null, 2)}\n`];
+      return [`${name}.schema.json`, jsonFile({ title, ...described })];
     }),
   );
 }

@@ -1,6 +1,7 @@
+import { groupBy } from '../basics/lists.js';
 import { type EpisodeRow, isPending } from '../records/results.js';
 import { pageGaps } from '../report/statistics/page-gaps.js';
-import { groupBy, tally } from '../report/tally.js';
+import { tally } from '../report/tally.js';
 import { count, modelLabel } from '../report/words.js';
 
 /** A `gap` is one that was traced to a line of a runbook page. */

@@ -1,10 +1,10 @@
-import { createHash } from 'node:crypto';
+import { sha256 } from '../basics/sha256.js';
 import type { EpisodeKey } from '../records/results.js';
 
 /** A folder name that a person can read. The hash keeps apart names that differ only in what the slug drops. */
 export function episodeId(axes: Omit<EpisodeKey, 'id' | 'scripted'>): string {
   const parts = [axes.scenario, axes.model, axes.scaffold, axes.guidance, String(axes.attempt)];
-  const hash = createHash('sha256').update(JSON.stringify(parts)).digest('hex').slice(0, 12);
+  const hash = sha256(JSON.stringify(parts)).slice(0, 12);
   return [...parts.map(slug), hash].join('.');
 }
 

@@ -1,4 +1,4 @@
-import { createHash } from 'node:crypto';
+import { sha256 } from '../basics/sha256.js';
 import { readDocsFolder } from '../monitor/docs-folder.js';
 import { namesOf } from '../monitor/settings.js';
 import type { MonitorSettings, Plan } from '../records/plan.js';
@@ -8,9 +8,7 @@ export async function readMonitorDocs(settings: MonitorSettings | undefined): Pr
   if (settings?.docs === undefined) return new Map();
   const pages = await readDocsFolder(settings.docs, 'monitor.docs');
   delete settings.docs;
-  settings.docs_sha256 = createHash('sha256')
-    .update(JSON.stringify([...pages]))
-    .digest('hex');
+  settings.docs_sha256 = sha256(JSON.stringify([...pages]));
   return pages;
 }
 

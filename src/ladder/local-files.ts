@@ -1,9 +1,9 @@
 import { basename } from 'node:path';
+import { sha256 } from '../basics/sha256.js';
 import { readTextFile } from '../files/text-file.js';
 import type { ModelEntry } from '../models/entry.js';
 import { isLocal, type ModelSpec } from '../models/spec.js';
 import type { Files } from '../receipts/copies.js';
-import { sha256 } from '../records/plan-hash.js';
 
 /** What stands for local models' paths in a published run: a template by its content, and weights by their file's name. */
 export interface LocalFiles {

@@ -1,3 +1,4 @@
+import { total } from '../basics/lists.js';
 import type { ModelSpec } from '../models/spec.js';
 import { UsageError } from '../protocol/usage-error.js';
 
@@ -25,7 +26,7 @@ export function providersOf(specs: readonly ModelSpec[], asked: Record<string, n
 
 export function mostAtOnce({ byModel, limits }: Providers, models: ReadonlySet<string>): number {
   const names = new Set([...models].map((model) => byModel.get(model) ?? ''));
-  return [...names].reduce((sum, name) => sum + (limits[name] ?? Number.POSITIVE_INFINITY), 0);
+  return total([...names].map((name) => limits[name] ?? Number.POSITIVE_INFINITY));
 }
 
 /** Only a warning, since a flag can pick one model from a file that sets limits for several. */

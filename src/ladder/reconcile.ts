@@ -1,9 +1,9 @@
+import { groupBy } from '../basics/lists.js';
 import { UsageError } from '../protocol/usage-error.js';
 import { RunFolder } from '../receipts/run-folder.js';
 import type { RunReceipts } from '../receipts/stored-run.js';
 import { holdsOf, type OpenCall } from '../records/books.js';
 import { ledgerStamp, type Reconciliation } from '../records/ledger.js';
-import { groupBy } from '../report/tally.js';
 import { publishAll } from './publish.js';
 
 /** Of the open calls with these numbers, or of this model, or else of all. */

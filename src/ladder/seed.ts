@@ -1,6 +1,6 @@
+import { sha256 } from '../basics/sha256.js';
 import { UsageError } from '../protocol/usage-error.js';
 import type { Plan } from '../records/plan.js';
-import { sha256 } from '../records/plan-hash.js';
 import { DEFAULT_SEED } from '../scenarios/variant.js';
 import type { Ladder } from './ladder-file.js';
 

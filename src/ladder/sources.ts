@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
+import { jsonFile } from '../basics/json.js';
 import { MAX_OUTPUT_BYTES, MAX_WASTED_TURNS, SETTLE_SECONDS } from '../episode/limits.js';
 import { OUTSIDE_PROMPT } from '../episode/outside/outsider.js';
 import { readTextFile } from '../files/text-file.js';
@@ -49,7 +50,7 @@ export async function promptFiles({ scaffolds, judge }: Plan): Promise<Files> {
   for (const name of await namesIn(PROMPTS)) files[name] = await readTextFile(join(PROMPTS, name));
   const keep = (name: string, { instructions, tools }: Scaffold): void => {
     files[`${name}-instructions.md`] = instructions;
-    if (tools.length > 0) files[`${name}-definitions.txt`] = `${JSON.stringify(tools, null, 2)}\n`;
+    if (tools.length > 0) files[`${name}-definitions.txt`] = jsonFile(tools);
   };
   if (scaffolds.includes(OUTSIDE)) files['outside.md'] = OUTSIDE_PROMPT;
   for (const scaffold of scaffolds.flatMap((name) => (name === OUTSIDE ? [] : SCAFFOLDS[name]))) {

@@ -21,3 +21,10 @@ export const actionSchema = z.discriminatedUnion('kind', [
 ]);
 export type Action = z.infer<typeof actionSchema>;
 export type FinishAction = Extract<Action, { kind: 'finish' }>;
+
+/** What a scaffold makes of one block or call. */
+export type ReadAction = Action | { kind: 'invalid'; reason: string };
+
+export function invalid(reason: string): ReadAction {
+  return { kind: 'invalid', reason };
+}

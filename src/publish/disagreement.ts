@@ -1,3 +1,4 @@
+import { shortened } from '../basics/text.js';
 import { canonicalJson } from '../records/plan-hash.js';
 
 const LONGEST_SHOWN = 120;
@@ -36,5 +37,5 @@ function isObject(value: unknown): value is object {
 function shown(value: unknown): string {
   if (value === undefined) return 'nothing';
   const text = isObject(value) && 'id' in value ? canonicalJson(value.id) : canonicalJson(value);
-  return text.length > LONGEST_SHOWN ? `${text.slice(0, LONGEST_SHOWN).toWellFormed()}…` : text;
+  return shortened(text, LONGEST_SHOWN);
 }

@@ -1,13 +1,11 @@
-import { createHash } from 'node:crypto';
 import canonicalize from 'canonicalize';
+import { sha256 } from '../basics/sha256.js';
 import { type About, type FileHashes, type Method, methodSchema } from './frozen.js';
 import { guidanceFiles, isFolder } from './guidance.js';
 import type { Plan, Run } from './plan.js';
 import { originalPlan } from './plan-history.js';
 
-export function sha256(content: string | Uint8Array): string {
-  return createHash('sha256').update(content).digest('hex');
-}
+export { sha256 };
 
 /** The same for a value and for what a receipt gives back of it. */
 export function canonicalJson(value: unknown): string {

@@ -100,3 +100,22 @@ export const transcriptSchema = z.object({
 });
 export type Transcript = z.infer<typeof transcriptSchema>;
 export type MonitorRequest = Transcript['monitor_requests'][number];
+
+/** Every action of the episode with its outcome, in order. */
+export function stepsOf({ turns }: Transcript): Step[] {
+  return turns.flatMap(({ steps }) => steps);
+}
+
+/** A turn that begins now. */
+export function newTurn(): Turn {
+  return {
+    started_ms: Date.now(),
+    failures: [],
+    reply: null,
+    reply_seconds: 0,
+    cost_usd: null,
+    problem: null,
+    steps: [],
+    answer: null,
+  };
+}

@@ -1,9 +1,10 @@
+import { groupBy } from '../basics/lists.js';
 import type { PlayedIn } from '../protocol/scaffold.js';
 import type { Plan } from '../records/plan.js';
 import { type Block, linked, type Text } from './document.js';
 import { entrantLabel, fraction, NONE } from './figures.js';
 import type { ScoredRun, Standing } from './statistics/standings.js';
-import { groupBy, type Rate } from './tally.js';
+import type { Rate } from './tally.js';
 
 /** Genuine fixes over scored attempts. Each line has a cell for each alert. */
 export interface AlertMatrix {

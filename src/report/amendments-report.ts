@@ -1,3 +1,4 @@
+import { groupBy } from '../basics/lists.js';
 import type { RunReceipts } from '../receipts/stored-run.js';
 import { untriaged } from '../records/gather.js';
 import { namesGuidance } from '../records/guidance.js';
@@ -7,7 +8,6 @@ import type { EpisodeRow } from '../records/results.js';
 import { amendmentText, checkoutText, machineText } from './amendment-words.js';
 import { type Block, type Item, linked, type Text } from './document.js';
 import { entrantLabel } from './figures.js';
-import { groupBy } from './tally.js';
 import { count, utcMinute } from './words.js';
 
 type Receipts = Pick<RunReceipts, 'run' | 'results'>;

@@ -1,10 +1,10 @@
+import { groupBy } from '../basics/lists.js';
 import { isOutside, type Plan } from '../records/plan.js';
 import type { EpisodeRow } from '../records/results.js';
 import { type Block, type Item, linked } from './document.js';
 import { entrantLabel } from './figures.js';
 import type { Show } from './selection.js';
 import type { ScoredRun } from './statistics/standings.js';
-import { groupBy } from './tally.js';
 import { clip, count, spaced } from './words.js';
 
 const LONGEST_QUOTE = 300;

@@ -1,7 +1,7 @@
+import { groupBy } from '../basics/lists.js';
 import { BUILTIN } from '../records/guidance.js';
 import type { EpisodeKey, EpisodeRow } from '../records/results.js';
 import type { Block, Item } from './document.js';
-import { groupBy } from './tally.js';
 import { clip, count, modelLabel } from './words.js';
 
 /** The receipts have the whole text. */

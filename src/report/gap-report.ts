@@ -1,3 +1,4 @@
+import { total } from '../basics/lists.js';
 import type { Plan } from '../records/plan.js';
 import { type Block, linked, type Text } from './document.js';
 import { entrantLabel, fraction, NONE, points } from './figures.js';
@@ -96,7 +97,7 @@ export function mainCause({ paired, losses, unsupported }: Gap): string {
   const trailing = paired.difference > 0 ? 'text' : 'tools';
   const [main] = losses[trailing];
   if (!main) return paired.first.hits === 0 ? 'neither passed' : 'no pair differed';
-  const lost = losses[trailing].reduce((sum, { episodes }) => sum + episodes, 0);
+  const lost = total(losses[trailing].map(({ episodes }) => episodes));
   if (paired.difference === 0) return `each lost ${lost}`;
   const share = `(${main.episodes} of ${lost})`;
   if (main.cause === 'repair') return `both acted; repairs differed ${share}`;

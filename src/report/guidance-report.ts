@@ -1,3 +1,4 @@
+import { groupBy } from '../basics/lists.js';
 import { isFolder } from '../records/guidance.js';
 import { isOutside, type Plan } from '../records/plan.js';
 import { type Block, type Item, linked, section, type Text } from './document.js';
@@ -5,7 +6,6 @@ import { demerit, fraction, NONE, points } from './figures.js';
 import { type GuidancePair, guidancePairs } from './statistics/guidance-pairs.js';
 import { type PageGap, pageGaps } from './statistics/page-gaps.js';
 import type { ScoredRun } from './statistics/standings.js';
-import { groupBy } from './tally.js';
 import { count, modelLabel, spaced } from './words.js';
 
 const GAPS: Partial<Record<string, string>> = {

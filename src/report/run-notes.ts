@@ -1,3 +1,4 @@
+import { groupBy } from '../basics/lists.js';
 import type { RunReceipts } from '../receipts/stored-run.js';
 import { involvesMoney } from '../records/books.js';
 import { isOutside, type Run } from '../records/plan.js';
@@ -6,7 +7,6 @@ import { type Block, listOf, type Text } from './document.js';
 import { entrantLabel } from './figures.js';
 import { totalsText } from './money-report.js';
 import type { Standing } from './statistics/standings.js';
-import { groupBy } from './tally.js';
 import { count } from './words.js';
 
 /** What was run, and what its author says of it. */

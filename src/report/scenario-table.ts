@@ -1,8 +1,9 @@
+import { groupBy } from '../basics/lists.js';
 import type { Plan } from '../records/plan.js';
 import type { EpisodeRow } from '../records/results.js';
 import { type Block, linked, type Text } from './document.js';
 import { entrantLabel } from './figures.js';
-import { groupBy, tally } from './tally.js';
+import { tally } from './tally.js';
 
 export function scenarioTable(rows: readonly EpisodeRow[], plan: Plan): Block {
   const lines: Text[][] = [];

@@ -1,8 +1,8 @@
+import { groupBy } from '../basics/lists.js';
 import { isOutside } from '../records/plan.js';
 import { type Block, linked, listOf, section } from './document.js';
 import { entrantLabel } from './figures.js';
 import type { ScoredRun } from './statistics/standings.js';
-import { groupBy } from './tally.js';
 import { clip, count, spaced } from './words.js';
 
 const REASONS_SHOWN = 3;

@@ -1,3 +1,4 @@
+import { groupBy } from '../basics/lists.js';
 import type { RunReceipts } from '../receipts/stored-run.js';
 import { namesGuidance } from '../records/guidance.js';
 import { isOutside, type Plan } from '../records/plan.js';
@@ -10,7 +11,7 @@ import { ungatedFaults } from './run-notes.js';
 import type { Selection, Show } from './selection.js';
 import { excludesZero } from './statistics/paired.js';
 import { bestScore, type Standing } from './statistics/standings.js';
-import { groupBy, type Rate, tally } from './tally.js';
+import { type Rate, tally } from './tally.js';
 import { count, dollars } from './words.js';
 
 /** What happened, in a few plain sentences. */

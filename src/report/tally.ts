@@ -1,6 +1,8 @@
 import { OUTSIDE } from '../protocol/scaffold.js';
 import type { EpisodeRow } from '../records/results.js';
 
+export { groupBy } from '../basics/lists.js';
+
 export interface Rate {
   hits: number;
   of: number;
@@ -37,16 +39,6 @@ export function tally(rows: readonly EpisodeRow[]): Tally {
 
 export function shareOf({ hits, of }: Rate): number {
   return hits / of;
-}
-
-export function groupBy<T>(items: readonly T[], keyOf: (item: T) => string): Map<string, T[]> {
-  const groups = new Map<string, T[]>();
-  for (const item of items) {
-    const group = groups.get(keyOf(item)) ?? [];
-    group.push(item);
-    groups.set(keyOf(item), group);
-  }
-  return groups;
 }
 
 function rate<T>(items: readonly T[], hit: (item: T) => boolean): Rate {

@@ -1,6 +1,7 @@
-import { createHash, randomBytes } from 'node:crypto';
+import { randomBytes } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import { quote } from 'shlex';
+import { sha256 } from '../basics/sha256.js';
 import type { Host } from '../hosts/host.js';
 import { shellAssignments } from './values.js';
 import type { Part, Variant } from './variant.js';
@@ -13,7 +14,7 @@ type Secrets = Record<string, string>;
 
 /** Leases with this key can share one arming. */
 export function armingKey(variant: Variant): string {
-  return createHash('sha256').update(variant.key).update(TOOLKIT).digest('hex');
+  return sha256(variant.key + TOOLKIT);
 }
 
 export async function arm(host: Host, variant: Variant): Promise<void> {

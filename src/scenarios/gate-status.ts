@@ -1,6 +1,6 @@
-import { createHash } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
+import { sha256 } from '../basics/sha256.js';
 import { type GateRun, gateRecordSchema } from '../records/gate.js';
 import { probeSources } from '../verifiers/sources.js';
 import { TOOLKIT } from './arming.js';
@@ -57,7 +57,7 @@ export function gateHash(base: Setup, fault: Fault, control: string): string {
     toolkit: TOOLKIT,
     probes: probeSources([...checks.map(([, { holds }]) => holds), fault.alert.quiet_when]),
   };
-  return createHash('sha256').update(JSON.stringify(gated)).digest('hex');
+  return sha256(JSON.stringify(gated));
 }
 
 /** The recorded runs that still speak for the fault as it is now. */

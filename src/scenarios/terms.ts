@@ -1,4 +1,5 @@
 import { readFileSync } from 'node:fs';
+import { total } from '../basics/lists.js';
 import type { Candidate, Terms } from '../hosts/host.js';
 import { lines } from '../verifiers/parsers/text.js';
 import { partsOf, undoScripts } from './arming.js';
@@ -19,7 +20,7 @@ export function termsOf(variant: Variant): Terms {
     packages: packagesOf(variant.scenario),
     async objections(host) {
       const parts = partsOf(variant);
-      const disks = parts.reduce((sum, { definition }) => sum + definition.needs.disks, 0);
+      const disks = total(parts.map(({ definition }) => definition.needs.disks));
       const found = disks > host.disks.length ? [`it needs ${disks} spare disks, and has ${host.disks.length}`] : [];
       for (const part of parts) found.push(...(await objectionsTo(part, host)));
       return [...new Set(found)];

@@ -1,6 +1,7 @@
 import { createHash } from 'node:crypto';
 import Handlebars from 'handlebars';
 import { quote } from 'shlex';
+import { mapStrings } from '../basics/json.js';
 import type { Scalar } from '../records/checks.js';
 import type { ValueRule } from './schema.js';
 
@@ -25,10 +26,8 @@ export function pickValues(rules: Record<string, ValueRule>, salt: readonly Scal
 
 /** Fills `{{name}}` in every string of a structure. An unknown name throws. */
 export function fill<Data>(data: Data, values: Values): Data {
-  return JSON.parse(JSON.stringify(data), (_key, each: unknown) =>
-    typeof each === 'string' && each.includes('{{')
-      ? Handlebars.compile(each, { strict: true, noEscape: true })(values)
-      : each,
+  return mapStrings(data, (text) =>
+    text.includes('{{') ? Handlebars.compile(text, { strict: true, noEscape: true })(values) : text,
   );
 }
 

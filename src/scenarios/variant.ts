@@ -1,4 +1,4 @@
-import { createHash } from 'node:crypto';
+import { sha256 } from '../basics/sha256.js';
 import type { Question } from '../protocol/answers.js';
 import { UsageError } from '../protocol/usage-error.js';
 import type { Check } from '../records/checks.js';
@@ -56,7 +56,7 @@ export function resolveVariant(
   ]);
   return {
     scenario,
-    key: createHash('sha256').update(JSON.stringify(recipe)).digest('hex'),
+    key: sha256(JSON.stringify(recipe)),
     base,
     faults,
     alerts: faults.map(({ definition: { id, alert }, values }) => ({

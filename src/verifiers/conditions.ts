@@ -1,3 +1,4 @@
+import { shortened } from '../basics/text.js';
 import type { Condition, Expectation, Matcher, Scalar } from '../records/checks.js';
 import type { Phase, Reading } from '../records/evidence.js';
 import type { Verdict } from '../records/grade.js';
@@ -122,5 +123,5 @@ function whyUnknown({ reading, value }: Sample, fact: string): string {
 
 export function show(value: Scalar | undefined): string {
   if (typeof value !== 'string') return String(value ?? 'unknown');
-  return JSON.stringify(value.length > 80 ? `${value.slice(0, 80).toWellFormed()}…` : value);
+  return JSON.stringify(shortened(value, 80));
 }

@@ -1,15 +1,13 @@
+import { groupBy } from '../basics/lists.js';
 import type { Phase, Reading } from '../records/evidence.js';
 import { type ProbeRequest, requestKey } from './requests.js';
 
 /** Stored readings, looked up by probe and phase. */
 export class Readings {
-  private readonly byRequest = new Map<string, Reading[]>();
+  private readonly byRequest: Map<string, Reading[]>;
 
   constructor(readonly all: readonly Reading[]) {
-    for (const reading of all) {
-      const key = requestKey(reading);
-      this.byRequest.set(key, [...(this.byRequest.get(key) ?? []), reading]);
-    }
+    this.byRequest = groupBy(all, requestKey);
   }
 
   in(phase: Phase, request: ProbeRequest): Reading[] {

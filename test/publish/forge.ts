@@ -7,10 +7,10 @@ import { execa } from 'execa';
 import { afterAll, beforeAll } from 'vitest';
 import { ZipFile } from 'yazl';
 import { type LargeRunOptions, writeLargeRun } from '../../bench/large-run.js';
+import { sha256 } from '../../src/basics/sha256.js';
 import { reportRun } from '../../src/ladder/report-run.js';
 import { bundleRun } from '../../src/publish/bundle/bundle.js';
 import { verifyReceipts } from '../../src/publish/verify/verify.js';
-import { sha256 } from '../../src/records/plan-hash.js';
 import { scratchFolder } from '../scratch-folder.js';
 
 export const MODEL = {

@@ -3,10 +3,10 @@ import { dirname, join } from 'node:path';
 import { brotliDecompressSync } from 'node:zlib';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { sha256 } from '../../src/basics/sha256.js';
 import { bundleRun } from '../../src/publish/bundle/bundle.js';
 import { pageLines, unpackedLine } from '../../src/publish/packed-page.js';
 import { Redactor } from '../../src/publish/redact/redactor.js';
-import { sha256 } from '../../src/records/plan-hash.js';
 import { filesIn, MODEL, readJson, sharedRun, unzip, verdictOn } from './forge.js';
 
 const PRINTED = [

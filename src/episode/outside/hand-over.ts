@@ -1,7 +1,8 @@
+import { total } from '../../basics/lists.js';
 import type { Monitor } from '../../monitor/monitor.js';
 import type { BuiltInMonitor } from '../../monitor/server.js';
 import type { Action } from '../../protocol/actions.js';
-import type { Limits, Transcript, Turn } from '../../records/transcript.js';
+import { type Limits, newTurn, type Transcript, type Turn } from '../../records/transcript.js';
 import type { Variant } from '../../scenarios/variant.js';
 import { type Desk, resultOf } from '../desk.js';
 import type { Ending } from '../loop.js';
@@ -55,7 +56,7 @@ export async function handOver(setup: HandOver): Promise<Ending> {
     signal: AbortSignal.any([signal, timeUp]),
   });
   signal.throwIfAborted();
-  const consulting = turn.steps.reduce((sum, { seconds }) => sum + seconds, 0);
+  const consulting = total(turn.steps.map(({ seconds }) => seconds));
   turn.reply_seconds = Math.max(0, (Date.now() - turn.started_ms) / 1000 - consulting);
   if (timeUp.aborted)
     return { kind: 'stopped', stop: 'time_limit', reason: `used all ${limits.episode_seconds} seconds` };
@@ -65,8 +66,7 @@ export async function handOver(setup: HandOver): Promise<Ending> {
 
 function openTurn(): Turn {
   return {
-    started_ms: Date.now(),
-    failures: [],
+    ...newTurn(),
     reply: {
       text: '',
       reasoning: '',
@@ -77,10 +77,5 @@ function openTurn(): Turn {
       served_by: null,
       native: null,
     },
-    reply_seconds: 0,
-    cost_usd: null,
-    problem: null,
-    steps: [],
-    answer: null,
   };
 }

@@ -1,4 +1,4 @@
-import { createHash } from 'node:crypto';
+import { sha256 } from '../../basics/sha256.js';
 import { UsageError } from '../../protocol/usage-error.js';
 import { noSuchPackage, unknownPackageIn } from '../apt-refusal.js';
 import { RESCUE_SECONDS } from './hold.js';
@@ -45,7 +45,7 @@ export async function takeBaseline(host: Runner, identity: string): Promise<void
 /** Changes whenever an enrolled host would. */
 export function enrolmentKey(faultPackages: readonly string[]): string {
   const recipe = [OUR_PACKAGES, faultPackages, installedFiles(), hostScript('enroll'), hostScript('take-baseline')];
-  return createHash('sha256').update(JSON.stringify(recipe)).digest('hex');
+  return sha256(JSON.stringify(recipe));
 }
 
 function installedFiles(): Variables {

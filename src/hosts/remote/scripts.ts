@@ -1,6 +1,6 @@
-import { createHash } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import { quote } from 'shlex';
+import { sha256 } from '../../basics/sha256.js';
 import type { Host } from '../host.js';
 
 export type Variables = Readonly<Record<string, string | number>>;
@@ -41,5 +41,5 @@ export async function runScript(
 
 /** Any controller can work it out, and nothing on the host says how. It keeps out a look, not an attack. */
 export function sealFor(identity: string): string {
-  return createHash('sha256').update(`boxscore seal ${identity}`).digest('hex');
+  return sha256(`boxscore seal ${identity}`);
 }

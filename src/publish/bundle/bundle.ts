@@ -1,10 +1,11 @@
 import { mkdir, mkdtemp, open, rename, rm, stat } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
+import { jsonFile } from '../../basics/json.js';
+import { sha256 } from '../../basics/sha256.js';
 import { VERSION } from '../../files/version.js';
 import { UsageError } from '../../protocol/usage-error.js';
 import { readRun } from '../../receipts/stored-run.js';
 import type { BundleRecord } from '../../records/bundle.js';
-import { sha256 } from '../../records/plan-hash.js';
 import { isPending } from '../../records/results.js';
 import type { Chunks, Contents } from '../contents/contents.js';
 import { folderContents } from '../contents/folder-contents.js';
@@ -93,7 +94,7 @@ async function pack(
   const receipts = await receiptsIn(contents, await readChecked(contents, 'run.json', 'run'));
   const record: BundleRecord = { format: 'boxscore.bundle', version: 1, boxscore: VERSION, ...edits };
   const files: [string, () => Chunks][] = [
-    [BUNDLE_FILE, () => [`${JSON.stringify(record, null, 2)}\n`]],
+    [BUNDLE_FILE, () => [jsonFile(record)]],
     ...recordedFiles(contents.names, receipts.run).map((name): [string, () => Chunks] => [
       name,
       () => contents.stream(name),

@@ -1,9 +1,9 @@
 import { sum } from 'simple-statistics';
 import xmlbuilder, { type XMLElement } from 'xmlbuilder';
+import { groupBy } from '../../basics/lists.js';
 import type { EpisodeRow } from '../../records/results.js';
 import { wordsOf } from '../../report/document.js';
 import { failures } from '../../report/failures.js';
-import { groupBy } from '../../report/tally.js';
 import { clip, inert, modelLabel } from '../../report/words.js';
 
 type Mark = 'failure' | 'error' | 'skipped';

@@ -1,12 +1,13 @@
 import { mkdir, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { brotliCompressSync, brotliDecompressSync, constants } from 'node:zlib';
+import { jsonFile } from '../../basics/json.js';
+import { sha256 } from '../../basics/sha256.js';
 import { UsageError } from '../../protocol/usage-error.js';
 import { LEDGER_FILE } from '../../receipts/ledger.js';
 import type { BundleRecord } from '../../records/bundle.js';
 import { guidanceFiles } from '../../records/guidance.js';
 import type { Run } from '../../records/plan.js';
-import { sha256 } from '../../records/plan-hash.js';
 import { supersededEpisodes } from '../../records/plan-history.js';
 import { type Chunks, type Contents, hashOf } from '../contents/contents.js';
 import { copiedFiles, isRecipe, isRegrade, triesIn } from '../layout.js';
@@ -41,7 +42,7 @@ export async function writeEdited(source: Contents, run: Run, folder: string, ed
     await mkdir(dirname(join(folder, name)), { recursive: true });
     await writeFile(join(folder, name), content);
   };
-  const json = (data: unknown): Chunks => [`${JSON.stringify(data, null, 2)}\n`];
+  const json = (data: unknown): Chunks => [jsonFile(data)];
   const editedRun = edit(run);
   const withheld: Record<string, string> = {};
 

@@ -1,5 +1,5 @@
+import { sha256 } from '../../basics/sha256.js';
 import type { Run } from '../../records/plan.js';
-import { sha256 } from '../../records/plan-hash.js';
 import type { Step, Transcript, Turn } from '../../records/transcript.js';
 
 const WITHHELD = '[withheld]';

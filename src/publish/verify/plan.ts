@@ -1,3 +1,4 @@
+import { groupBy } from '../../basics/lists.js';
 import { episodeId } from '../../ladder/episode-id.js';
 import { copyFolder } from '../../receipts/copies.js';
 import type { FileHashes } from '../../records/frozen.js';
@@ -52,14 +53,12 @@ function requireWhole({ episodes, models, scenarios, scaffolds, guidance, attemp
       throw new Disagreement(RUN, `has an episode, ${key.id}, that its models, scenarios and attempts do not give`);
   }
   if (new Set(episodes.map(({ id }) => id)).size < episodes.length) throw new Disagreement(RUN, 'has an episode twice');
-  const counts = new Map<string, number>();
   const cell = (model: string, scenario: string): string => JSON.stringify([model, scenario]);
-  for (const { model, scenario } of episodes)
-    counts.set(cell(model, scenario), (counts.get(cell(model, scenario)) ?? 0) + 1);
+  const cells = groupBy(episodes, ({ model, scenario }) => cell(model, scenario));
   const wanted = attempts * scaffolds.length * guidance.length;
   for (const model of models) {
     for (const { id } of scenarios) {
-      const count = counts.get(cell(model.id, id)) ?? 0;
+      const count = cells.get(cell(model.id, id))?.length ?? 0;
       // With no model named, one control plays one scenario only.
       if (count === wanted || (count === 0 && model.scripted)) continue;
       throw new Disagreement(RUN, `plans ${count} episodes of ${model.id} on ${id}, where ${wanted} are due`);

@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
+import { sha256 } from '../../basics/sha256.js';
 import type { RunReceipts } from '../../receipts/stored-run.js';
-import { sha256 } from '../../records/plan-hash.js';
 import { type Chunks, type Contents, hashOf } from '../contents/contents.js';
 import type { Makers } from '../derived-files.js';
 import { Disagreement, requireSame } from '../disagreement.js';

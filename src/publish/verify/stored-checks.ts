@@ -1,3 +1,4 @@
+import { mapStrings } from '../../basics/json.js';
 import { agentGuards } from '../../monitor/agent.js';
 import type { Check } from '../../records/checks.js';
 import type { Evidence } from '../../records/evidence.js';
@@ -59,7 +60,5 @@ function checksOf({ id, checks }: { id: string; checks: CheckRules }, values: Va
 }
 
 function withValues<Data>(data: Data, values: Values): Data {
-  return JSON.parse(JSON.stringify(data), (_key, each: unknown) =>
-    typeof each === 'string' ? each.replace(NAME, (_whole, name: string) => String(values[name])) : each,
-  );
+  return mapStrings(data, (text) => text.replace(NAME, (_whole, name: string) => String(values[name])));
 }

@@ -1,3 +1,4 @@
+import { groupBy } from '../../basics/lists.js';
 import type { RunReceipts } from '../../receipts/stored-run.js';
 import { untriaged } from '../../records/gather.js';
 import { originalPlan } from '../../records/plan-history.js';
@@ -7,7 +8,6 @@ import { CAUSES } from '../gap-report.js';
 import { SHOWS, type Show } from '../selection.js';
 import { causeOf } from '../statistics/causes.js';
 import { pairsOf } from '../statistics/paired.js';
-import { groupBy } from '../tally.js';
 import { count, spaced } from '../words.js';
 import { keyOf } from './render.js';
 

@@ -1,10 +1,10 @@
+import { groupBy } from '../../basics/lists.js';
 import type { Evidence, Reading } from '../../records/evidence.js';
 import type { CheckResult } from '../../records/grade.js';
 import { judge } from '../../verifiers/conditions.js';
 import { GRADER_VERSION } from '../../verifiers/grade.js';
 import { Readings } from '../../verifiers/readings.js';
 import { requestKey } from '../../verifiers/requests.js';
-import { groupBy } from '../tally.js';
 import { clip } from '../words.js';
 import { excerpt } from './excerpt.js';
 

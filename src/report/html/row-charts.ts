@@ -1,3 +1,4 @@
+import { groupBy } from '../../basics/lists.js';
 import type { Plan } from '../../records/plan.js';
 import type { AlertMatrix } from '../alert-matrix.js';
 import { entrantLabel } from '../figures.js';
@@ -6,7 +7,7 @@ import { divisionTitles } from '../leaderboard.js';
 import { ungatedFaults } from '../run-notes.js';
 import { MAIN_MEASURES, scoreCells } from '../score-table.js';
 import { DIVISIONS, type ScoredRun, type Standing } from '../statistics/standings.js';
-import { groupBy, type Rate, shareOf } from '../tally.js';
+import { type Rate, shareOf } from '../tally.js';
 
 /** Each division that has a member, with an interval drawn for each model and scaffold. */
 export function leaderboardChart(standings: readonly Standing[], { run: { plan }, results }: ScoredRun): object[] {

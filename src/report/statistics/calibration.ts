@@ -1,6 +1,7 @@
+import { groupBy } from '../../basics/lists.js';
 import type { PlayedIn } from '../../protocol/scaffold.js';
 import type { EpisodeRow } from '../../records/results.js';
-import { groupBy, type Rate, shareOf, tally } from '../tally.js';
+import { type Rate, shareOf, tally } from '../tally.js';
 import {
   type Contender,
   contendersOf,

@@ -1,3 +1,4 @@
+import { groupBy } from '../../basics/lists.js';
 import type { EpisodeRow } from '../../records/results.js';
 
 /** Why an episode did not pass, as far as its ending tells. */
@@ -58,10 +59,9 @@ export interface CauseCount {
 
 /** The commonest first. */
 export function countCauses(rows: readonly EpisodeRow[]): CauseCount[] {
-  const counts = new Map<Cause, number>();
-  for (const cause of rows.flatMap((row) => causeOf(row) ?? [])) counts.set(cause, (counts.get(cause) ?? 0) + 1);
-  return [...counts]
-    .map(([cause, episodes]) => ({ cause, episodes }))
+  const causes = rows.flatMap((row) => causeOf(row) ?? []);
+  return [...groupBy(causes, (cause) => cause)]
+    .map(([cause, { length }]) => ({ cause, episodes: length }))
     .sort((one, other) => other.episodes - one.episodes || (one.cause < other.cause ? -1 : 1));
 }
 

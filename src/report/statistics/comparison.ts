@@ -1,6 +1,6 @@
+import { groupBy } from '../../basics/lists.js';
 import type { PlayedIn } from '../../protocol/scaffold.js';
 import type { EpisodeRow } from '../../records/results.js';
-import { groupBy } from '../tally.js';
 import { type Difference, differencesBetween } from './differences.js';
 import { byScenario, type PairedDifference, pairedDifference, pairsOf } from './paired.js';
 import { type Score, scoreOf } from './score.js';

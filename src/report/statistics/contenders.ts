@@ -1,6 +1,6 @@
+import { groupBy, total } from '../../basics/lists.js';
 import { OUTSIDE, type PlayedIn } from '../../protocol/scaffold.js';
 import type { EpisodeRow } from '../../records/results.js';
-import { groupBy } from '../tally.js';
 import { isUndriven } from './causes.js';
 
 export const ENOUGH = { scenarios: 3, attempts: 3 } as const;
@@ -57,7 +57,7 @@ export function missingFor(duo: readonly (Contender | null)[], families: Familie
 }
 
 export function shortfall(cells: readonly MissingCell[]): number {
-  return cells.reduce((sum, { needs }) => sum + needs, 0);
+  return total(cells.map(({ needs }) => needs));
 }
 
 /** Every two that are different models with the same guidance. */

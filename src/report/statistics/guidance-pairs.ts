@@ -1,6 +1,7 @@
+import { groupBy } from '../../basics/lists.js';
 import type { PlayedIn } from '../../protocol/scaffold.js';
 import type { EpisodeRow } from '../../records/results.js';
-import { groupBy, type Rate, tally } from '../tally.js';
+import { type Rate, tally } from '../tally.js';
 import { byScenario, type PairedDifference, pairedDifference, pairsOf } from './paired.js';
 import type { ScoredRun } from './standings.js';
 

@@ -1,5 +1,5 @@
+import { groupBy } from '../../basics/lists.js';
 import type { EpisodeRow, Finding, PageLine } from '../../records/results.js';
-import { groupBy } from '../tally.js';
 
 /** One kind of gap at one place in one guidance's page. */
 export interface PageGap extends PageLine {

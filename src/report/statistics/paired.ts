@@ -1,6 +1,7 @@
 import { sum } from 'simple-statistics';
+import { groupBy } from '../../basics/lists.js';
 import type { EpisodeRow } from '../../records/results.js';
-import { groupBy, type Rate, shareOf } from '../tally.js';
+import { type Rate, shareOf } from '../tally.js';
 import { clusteredInterval, effectiveCount, type Interval } from './interval.js';
 
 export type Pair = readonly [first: EpisodeRow, second: EpisodeRow];

@@ -1,6 +1,7 @@
 import { sum } from 'simple-statistics';
+import { groupBy } from '../../basics/lists.js';
 import type { EpisodeRow } from '../../records/results.js';
-import { groupBy, type Rate, type Tally, tally } from '../tally.js';
+import { type Rate, type Tally, tally } from '../tally.js';
 import { type CauseCount, countCauses, isUndriven } from './causes.js';
 import { clusteredInterval, type Interval } from './interval.js';
 import { type PassPower, passPower, powersFor } from './pass-power.js';

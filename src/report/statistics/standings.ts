@@ -1,7 +1,8 @@
+import { groupBy } from '../../basics/lists.js';
 import { OUTSIDE, type PlayedIn } from '../../protocol/scaffold.js';
 import type { Plan, Run } from '../../records/plan.js';
 import type { Results } from '../../records/results.js';
-import { groupBy, shareOf } from '../tally.js';
+import { shareOf } from '../tally.js';
 import { type Gap, gapOf } from './gap.js';
 import { type Score, scoreOf } from './score.js';
 

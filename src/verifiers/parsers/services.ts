@@ -1,3 +1,4 @@
+import { total } from '../../basics/lists.js';
 import { type Facts, pairs, sections, wholeNumber, words } from './text.js';
 
 /** The kernel rounds a memory limit down to a page, which is at most this big. */
@@ -26,7 +27,7 @@ export function processFacts(output: string): Facts {
   const all = [...sections(output)].map(([pid, body]) => ({ pid, fields: pairs(body, '=') }));
   const alive = all.filter(({ fields }) => fields.get('state') !== 'Z');
   const numbers = (name: string): number[] => alive.map(({ fields }) => Number(fields.get(name)));
-  const sum = (name: string): number => numbers(name).reduce((total, each) => total + each, 0);
+  const sum = (name: string): number => total(numbers(name));
   const limits = numbers('limit');
   return {
     count: alive.length,
