@@ -150,6 +150,12 @@ export interface Terms {
 /** No host of the pool can take the lease, however long one waits. */
 export class NoHostError extends Error {}
 
+/** A lease that will be asked for soon. */
+export interface Expected {
+  key: string;
+  packages: readonly string[];
+}
+
 export interface HostPool {
   /** Names what the hosts are made from: for the lab, the image's recipe and package versions. */
   readonly identity: string;
@@ -157,6 +163,8 @@ export interface HostPool {
   readonly capacity: number;
   /** Gives a clean host on which `prepare` has run. Leases with one key may share the result of one `prepare`. */
   lease(key: string, prepare: (host: Host) => Promise<void>, signal?: AbortSignal, terms?: Terms): Promise<Lease>;
+  /** Names the leases that come next, in order, so that their hosts can be made ready. It binds nobody. */
+  expect?(leases: readonly Expected[]): void;
   /** Ends every host that is still leased. */
   close(): Promise<void>;
 }

@@ -45,6 +45,15 @@ export class Schedule {
     return key;
   }
 
+  /** The first of those that still wait, in the plan's order. */
+  upcoming(count: number): EpisodeKey[] {
+    return [...this.lanes.values()]
+      .flatMap(({ variants }) => variants.slice(-count).flatMap((waiting) => waiting.slice(-count)))
+      .sort((first, second) => first.place - second.place)
+      .slice(0, count)
+      .map(({ key }) => key);
+  }
+
   done(key: EpisodeKey): void {
     this.variants.set(variantOf(key), 'armed');
     const lane = this.lanes.get(this.providerOf(key));

@@ -57,7 +57,12 @@ export class LabHost implements Host {
     this.#image = image;
     this.#dialler = new Dialler(machine, () => this.#isResponsive());
     // The dialler has seen the guest accept the connection, so a silent sshd is only slow.
-    this.#server = { open: () => this.#openSsh(), hostKey: image.hostKey, greetingSeconds: 45 };
+    this.#server = {
+      open: () => this.#openSsh(),
+      hostKey: image.hostKey,
+      greetingSeconds: 45,
+      isPaused: () => machine.isPaused,
+    };
     this.entrance = {
       keys: { hostKey: image.hostKey, identityFile: image.loginKeyPath },
       openTerminal: (window) => this.#openTerminal(window),

@@ -18,6 +18,7 @@ export class Machine extends EventEmitter<{ down: [] }> {
   readonly ended: Promise<void>;
   state: Exclude<Power['state'], 'unknown'> = 'running';
   resets = 0;
+  isPaused = false;
   /** The last words of QEMU and of the guest's console. */
   output = '';
   readonly #process: ChildProcess;
@@ -57,6 +58,17 @@ export class Machine extends EventEmitter<{ down: [] }> {
   /** Runs a command of QEMU's human monitor. */
   command(line: string): Promise<string> {
     return this.monitor.call('human-monitor-command', { 'command-line': line });
+  }
+
+  /** The guest's clocks stand still with it. */
+  async pause(): Promise<void> {
+    this.isPaused = true;
+    await this.monitor.call('stop');
+  }
+
+  async resume(): Promise<void> {
+    await this.monitor.call('cont');
+    this.isPaused = false;
   }
 
   /** Waits for a machine that ends by itself, and says whether it did so in time. */

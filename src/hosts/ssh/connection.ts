@@ -12,6 +12,8 @@ export interface Server {
   onHostKey?(key: Buffer): void;
   /** How long the server may keep silent once `open` has resolved. */
   greetingSeconds: number;
+  /** While we hold the server's machine still, its silence is no lost link. */
+  isPaused?(): boolean;
 }
 
 export type Credentials = Pick<ConnectConfig, 'privateKey' | 'agent' | 'authHandler'> & {
@@ -27,6 +29,9 @@ export type Attempt =
 export const SLOW_SERVER_SECONDS = 90;
 
 export const WRONG_HOST_KEY = 'the host key is not the one on record';
+
+const PING_MILLISECONDS = 3000;
+const MOST_UNANSWERED_PINGS = 4;
 
 /** An authenticated SSH connection. */
 export class Connection {
@@ -126,7 +131,10 @@ function authenticate(socket: Duplex, server: Server, { advice, ...credentials }
     client.on('banner', (text) => {
       banner += text;
     });
-    client.on('ready', () => resolve({ kind: 'connected', connection, banner }));
+    client.on('ready', () => {
+      closeWhenSilent(connection, server);
+      resolve({ kind: 'connected', connection, banner });
+    });
     client.on('close', () => fail('unreachable', 'the server closed the connection'));
     client.on('error', (error) => {
       if (isImpostor || error.message.includes('no matching host key format')) fail('refused', WRONG_HOST_KEY);
@@ -139,8 +147,6 @@ function authenticate(socket: Duplex, server: Server, { advice, ...credentials }
         ...credentials,
         sock: socket,
         readyTimeout: (server.greetingSeconds + SLOW_SERVER_SECONDS) * 1000,
-        keepaliveInterval: 3000,
-        keepaliveCountMax: 4,
         algorithms: { serverHostKey: [...new Set(pinned.flatMap(([type = '']) => hostKeyAlgorithms(type)))] },
         // ssh2 takes a promise for a yes, so this must stay synchronous.
         hostVerifier: (key: Buffer): boolean => {
@@ -154,6 +160,20 @@ function authenticate(socket: Duplex, server: Server, { advice, ...credentials }
       fail('unreachable', (error as Error).message);
     }
   });
+}
+
+/** ssh2's own keep-alive cannot be suspended for a paused VM. */
+function closeWhenSilent(connection: Connection, server: Server): void {
+  let unanswered = 0;
+  const answered = (): void => {
+    unanswered = 0;
+  };
+  const pings = setInterval(() => {
+    if (server.isPaused?.()) answered();
+    else if (++unanswered > MOST_UNANSWERED_PINGS) connection.close();
+    else connection.roundTrip().then(answered, () => {});
+  }, PING_MILLISECONDS).unref();
+  connection.ended.addEventListener('abort', () => clearInterval(pings));
 }
 
 function hostKeyAlgorithms(keyType: string): ServerHostKeyAlgorithm[] {
