@@ -28,7 +28,9 @@ if (unknown !== undefined) {
 
 await buildLab({ log: console.error });
 const [qemu] = (await qemuVersion()).split('\n');
-console.log(`${availableParallelism()} cores of ${cpus()[0]?.model}, load ${loadavg()[0]}; Node ${process.version}; ${qemu}`);
+console.log(
+  `${availableParallelism()} cores of ${cpus()[0]?.model}, load ${loadavg()[0]}; Node ${process.version}; ${qemu}`,
+);
 
 const measured: Record<string, number> = {};
 for (const [name, { measure, bound, target }] of Object.entries(RATIOS)) {

@@ -5,10 +5,7 @@ import type { Host, HostPool } from '../../src/hosts/host.js';
 import { openLab } from '../../src/hosts/lab/pool.js';
 import { COMMANDS, variant } from './workload.js';
 
-export type Request =
-  | { kind: 'script' | 'command'; text: string }
-  | { kind: 'http'; port: number }
-  | { kind: 'login' };
+export type Request = { kind: 'script' | 'command'; text: string } | { kind: 'http'; port: number } | { kind: 'login' };
 
 /** Each inner list was under way at once. */
 export type Traffic = Request[][];

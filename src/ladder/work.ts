@@ -1,5 +1,6 @@
 import { type EpisodeKey, type EpisodeRow, unscoredOutcome } from '../records/results.js';
 import { groupBy } from '../report/tally.js';
+import { expectedLeases, MOST_EXPECTED } from './expected-leases.js';
 import { unloadLocalModel } from './local-models.js';
 import { play, REFUSALS, type Stage } from './play.js';
 import type { Refusal } from './purse.js';
@@ -51,6 +52,7 @@ export async function workThrough(stage: Stage, episodes: EpisodeKey[], publish:
             fill();
           });
       }
+      pool.expect?.(expectedLeases(ladder, schedule.upcoming(Math.min(pool.capacity, MOST_EXPECTED))));
       if (running === 0) allEnded();
     }
     fill();

@@ -64,6 +64,18 @@ export class Lab {
     return this.prepared(base, await installationKey(added), install, signal);
   }
 
+  /** As `restore` of `prepared` on `equipped`, but it makes neither: it rejects unless both are in the cache. */
+  async restoreIfArmed(
+    base: Entry,
+    added: AddedPackages | undefined,
+    key: string,
+    signal: AbortSignal,
+  ): Promise<Guest> {
+    const find = (ground: Entry, name: string): Promise<Entry> =>
+      this.#cache.ensure('prepared', [ground.id, name], () => Promise.reject(new Error('not armed')), signal, ground);
+    return this.restore(await find(added ? await find(base, await installationKey(added)) : base, key), signal);
+  }
+
   /** A throwaway copy of a snapshot, logged in and with its clock set. `signal` kills it at any time. */
   restore(snapshot: Entry, signal?: AbortSignal): Promise<Guest> {
     return this.#resume(snapshot, diskArguments(snapshot.name, 'discard'), signal);

@@ -2,9 +2,12 @@ import { once, setMaxListeners } from 'node:events';
 import { availableParallelism, totalmem } from 'node:os';
 import pLimit from 'p-limit';
 import { UsageError } from '../../protocol/usage-error.js';
-import type { Host, HostPool, Lease, Terms } from '../host.js';
+import type { Expected, Host, HostPool, Lease, Terms } from '../host.js';
 import { type BuildOptions, enterLab } from './build.js';
+import { idleCore } from './idle-core.js';
+import type { Guest } from './lab.js';
 import { type AddedPackages, fetchPackages, identityWith } from './packages/added-packages.js';
+import { Standby } from './standby.js';
 
 export interface LabOptions extends BuildOptions {
   /** How many VMs may run at once. By default, as many as the cores and the memory allow. */
@@ -37,6 +40,26 @@ export async function openLab({
   const closing = new AbortController();
   setMaxListeners(0, closing.signal);
   const holders = new Set<Promise<void>>();
+  const standby = new Standby({
+    room: Math.max(0, Math.min(capacity, roomInMemory() - capacity)),
+    restore: restoreAhead,
+    idleCore: () => idleCore(closing.signal),
+  });
+
+  async function restoreAhead({ key, packages }: Expected): Promise<Guest> {
+    closing.signal.throwIfAborted();
+    const ending = new AbortController();
+    const end = (): void => ending.abort();
+    closing.signal.addEventListener('abort', end, { signal: ending.signal });
+    try {
+      const guest = await lab.restoreIfArmed(base, await fetchPackages(lab.image, packages), key, ending.signal);
+      void guest.machine.ended.then(end);
+      return guest;
+    } catch (error) {
+      end();
+      throw error;
+    }
+  }
 
   function lease(
     key: string,
@@ -55,13 +78,21 @@ export async function openLab({
       signal?.addEventListener('abort', onAbort);
       const ending = AbortSignal.any([giveUp.signal, closing.signal]);
 
-      const holder: Promise<void> = slots(async () => {
-        ending.throwIfAborted();
+      const restore = async (): Promise<Guest> => {
         const needed = await fetchPackages(lab.image, terms?.packages ?? [], options.log);
         const ground = await lab.equipped(base, needed, ending, options.log);
-        const { machine, host } = await lab.restore(await lab.prepared(ground, key, prepare, ending), ending);
+        return lab.restore(await lab.prepared(ground, key, prepare, ending), ending);
+      };
+      const holder: Promise<void> = slots(async () => {
+        ending.throwIfAborted();
+        const { machine, host } = (await standby.take(key)) ?? (await restore());
         signal?.removeEventListener('abort', onAbort);
+        if (ending.aborted) {
+          await machine.kill();
+          throw ending.reason;
+        }
         resolve({ host, release: () => machine.kill() });
+        void standby.fill();
         await machine.ended;
       })
         .catch(reject)
@@ -77,11 +108,11 @@ export async function openLab({
 
   async function close(): Promise<void> {
     closing.abort(new Error('The lab has been closed.'));
-    await Promise.all(holders);
+    await Promise.all([...holders, standby.close()]);
     await leave();
   }
 
-  return { identity: identityWith(lab.image, added), capacity, lease, close };
+  return { identity: identityWith(lab.image, added), capacity, lease, expect: (next) => standby.expect(next), close };
 }
 
 /** The first opening builds the image, which takes minutes: a stop does not wait for it. */
@@ -94,7 +125,10 @@ export async function openLabUnlessStopped(options: LabOptions, signal: AbortSig
 }
 
 function defaultCapacity(): number {
-  const gibibytes = Math.min(totalmem(), process.constrainedMemory() || Number.POSITIVE_INFINITY) / 2 ** 30;
-  // A core and a gibibyte for each VM, and one gibibyte for everything else.
-  return Math.max(1, Math.min(availableParallelism(), Math.floor(gibibytes) - 1));
+  return Math.max(1, Math.min(availableParallelism(), roomInMemory()));
+}
+
+/** A gibibyte for each VM, and one for everything else. */
+function roomInMemory(): number {
+  return Math.floor(Math.min(totalmem(), process.constrainedMemory() || Number.POSITIVE_INFINITY) / 2 ** 30) - 1;
 }

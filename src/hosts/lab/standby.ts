@@ -11,8 +11,8 @@ interface Held {
 export interface StandbyOptions {
   /** How many guests may wait. */
   room: number;
-  /** Undefined when nothing has armed that snapshot yet. Arming takes too long to do on a guess. */
-  restore(lease: Expected): Promise<Guest | undefined>;
+  /** Rejects when nothing has armed that snapshot yet: arming would keep one more VM busy for minutes. */
+  restore(lease: Expected): Promise<Guest>;
   /** Resolves when a restore would slow no episode. */
   idleCore(): Promise<void>;
 }
