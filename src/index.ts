@@ -1,4 +1,4 @@
-export { type GateOptions, type GateResult, runGates } from './gate/run-gates.js';
+export { type GateOptions, runGates } from './gate/run-gates.js';
 export { buildLab, cleanLab } from './hosts/lab/build.js';
 export { diagnose } from './hosts/lab/prerequisites.js';
 export { editorSchemas } from './kit/editor-schemas.js';
@@ -23,6 +23,7 @@ export { readReceipt } from './receipts/read-receipt.js';
 export { type RunReceipts, readRunReceipts } from './receipts/stored-run.js';
 export type { Spending } from './records/books.js';
 export type { Evidence } from './records/evidence.js';
+export type { GateResult } from './records/gate.js';
 export { gatherResults } from './records/gather.js';
 export type { CheckResult, Grade, Harm, Verdict } from './records/grade.js';
 export type { HostReport } from './records/host-report.js';

@@ -1,5 +1,4 @@
 import type { Command } from 'commander';
-import { inertJson } from '../report/words.js';
 import { packOption } from './flags.js';
 
 export function addCalibrate(program: Command): void {
@@ -12,9 +11,9 @@ export function addCalibrate(program: Command): void {
     .action(async (folders: string[], { json, pack: packs }: { json?: boolean; pack?: string[] }): Promise<void> => {
       const { calibrateRuns } = await import('../report/calibrate-runs.js');
       const { calibrateReport } = await import('../report/calibrate-report.js');
-      const { print } = await import('./output.js');
+      const { print, printJson } = await import('./output.js');
       const tiers = await calibrateRuns(folders, { packs });
-      if (json) process.stdout.write(`${inertJson({ tiers })}\n`);
+      if (json) printJson({ tiers });
       else print(calibrateReport(tiers));
     });
 }

@@ -1,5 +1,4 @@
 import type { Command } from 'commander';
-import { inertJson } from '../report/words.js';
 
 export function addCompare(program: Command): void {
   program
@@ -12,11 +11,11 @@ export function addCompare(program: Command): void {
       const { readRunReceipts } = await import('../receipts/stored-run.js');
       const { compareRuns } = await import('../report/statistics/comparison.js');
       const { compareReport } = await import('../report/compare-report.js');
-      const { print } = await import('./output.js');
+      const { print, printJson } = await import('./output.js');
       const a = { folder: folderA, ...(await readRunReceipts(folderA)) };
       const b = { folder: folderB, ...(await readRunReceipts(folderB)) };
       const comparison = compareRuns(a, b);
-      if (json) process.stdout.write(`${inertJson(comparison)}\n`);
+      if (json) printJson(comparison);
       else print(compareReport(comparison, a, b));
     });
 }

@@ -1,5 +1,4 @@
 import type { Command } from 'commander';
-import { inertJson } from '../report/words.js';
 import { packOption } from './flags.js';
 
 export function addList(program: Command): void {
@@ -15,7 +14,7 @@ async function list({ json, pack }: { json?: boolean; pack?: string[] }): Promis
   const { BUILT_IN, loadCatalog, soleFaultScenario } = await import('../scenarios/catalog.js');
   const { ungatedAmong } = await import('../scenarios/gate-status.js');
   const { DEFAULT_SEED, resolveVariant } = await import('../scenarios/variant.js');
-  const { print } = await import('./output.js');
+  const { print, printJson } = await import('./output.js');
   const catalog = await loadCatalog(pack);
   // This is how a pack's author checks it, and only filling a template finds a misspelt name.
   for (const fault of catalog.faults.values())
@@ -30,7 +29,7 @@ async function list({ json, pack }: { json?: boolean; pack?: string[] }): Promis
     ungated: faults.map((fault) => fault.id).filter((fault) => ungated.includes(fault)),
   }));
   if (json) {
-    process.stdout.write(`${inertJson({ faults, scenarios })}\n`);
+    printJson({ faults, scenarios });
     return;
   }
   print([

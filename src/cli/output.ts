@@ -1,9 +1,13 @@
 import type { Block } from '../report/document.js';
 import { toTerminal } from '../report/terminal.js';
-import { inert } from '../report/words.js';
+import { inert, inertJson } from '../report/words.js';
 
 export function print(blocks: readonly Block[]): void {
   process.stdout.write(toTerminal(blocks, hasColor(process.stdout)));
+}
+
+export function printJson(data: unknown): void {
+  process.stdout.write(`${inertJson(data)}\n`);
 }
 
 export function log(line: string): void {

@@ -1,5 +1,4 @@
 import type { Command } from 'commander';
-import { inertJson } from '../report/words.js';
 import { EXIT } from './exit.js';
 
 export function addVerify(program: Command): void {
@@ -12,9 +11,9 @@ export function addVerify(program: Command): void {
     .action(async (path: string, { allowedSigners, json }: { allowedSigners?: string; json?: boolean }) => {
       const { verifyReceipts } = await import('../publish/verify/verify.js');
       const { verificationReport } = await import('../publish/verify/verification-report.js');
-      const { print } = await import('./output.js');
+      const { print, printJson } = await import('./output.js');
       const verification = await verifyReceipts(path, { allowedSigners });
-      if (json) process.stdout.write(`${inertJson(verification)}\n`);
+      if (json) printJson(verification);
       else print(verificationReport(verification));
       if (verification.status !== 'verified') process.exitCode = EXIT.unmet;
     });

@@ -1,19 +1,13 @@
 import type { Action } from '../protocol/actions.js';
 import { answersAdvice, type Question } from '../protocol/answers.js';
 import type { Message } from '../protocol/messages.js';
-import type { Budget, CallFailure, Model } from '../protocol/model.js';
-import type { FormatProblem, Scaffold } from '../protocol/scaffold.js';
-import type { EpisodeOutcome } from '../records/results.js';
-import { type Limits, newTurn, type Stop, type Transcript, type Turn } from '../records/transcript.js';
+import type { Budget, Model } from '../protocol/model.js';
+import type { Scaffold } from '../protocol/scaffold.js';
+import { type Limits, newTurn, type Transcript, type Turn } from '../records/transcript.js';
 import { ask } from './ask.js';
 import { type Desk, resultOf } from './desk.js';
-import { MAX_WASTED_TURNS } from './limits.js';
-import { knownCostOf, secondsOf } from './totals.js';
-
-/** `interrupted` is not the model's doing. */
-export type Ending =
-  | { kind: 'stopped'; stop: Stop; reason: string | null }
-  | { kind: 'interrupted'; status: 'error' | 'unsupported' | 'not_run'; reason: string };
+import { type Ending, endingFor, limitReached, stopped } from './ending.js';
+import { secondsOf } from './totals.js';
 
 export interface Conversation {
   model: Model;
@@ -93,61 +87,4 @@ async function act(
     }
     await save();
   }
-}
-
-function limitReached(transcript: Transcript, limits: Limits, hostLost: boolean): Ending | undefined {
-  if (recentProblems(transcript).length === MAX_WASTED_TURNS) return endingForProblems(transcript);
-  const triesLostHost = ({ steps }: Turn): boolean =>
-    steps.some(({ action, outcome }) => action.kind === 'run' && outcome.kind === 'skipped');
-  if (hostLost && transcript.turns.filter(triesLostHost).length >= MAX_WASTED_TURNS)
-    return stopped('host_lost', 'the host no longer lets the model in');
-  if (secondsOf(transcript) >= limits.episode_seconds)
-    return stopped('time_limit', `used all ${limits.episode_seconds} seconds`);
-  if (limits.cost_usd !== null && knownCostOf(transcript) >= limits.cost_usd)
-    return stopped('cost_limit', `spent the episode's $${limits.cost_usd}`);
-  if (transcript.turns.length >= limits.turns) return stopped('turn_limit', `used all ${limits.turns} replies`);
-  return undefined;
-}
-
-function recentProblems({ turns }: Transcript): FormatProblem[] {
-  return turns.slice(-MAX_WASTED_TURNS).flatMap(({ problem }) => problem ?? []);
-}
-
-/** What best explains why the last replies ran nothing, unless they simply held no action. */
-export function worstFormatProblem(transcript: Transcript): EpisodeOutcome['format_problem'] {
-  const kinds = recentProblems(transcript).map(({ kind }) => kind);
-  return (['leaked_tokens', 'cut_off', 'malformed'] as const).find((kind) => kinds.includes(kind));
-}
-
-function endingForProblems(transcript: Transcript): Ending {
-  const problems = recentProblems(transcript);
-  const inARow = `${problems.length} replies in a row ran nothing`;
-  const worst = worstFormatProblem(transcript);
-  const words = {
-    leaked_tokens: `leaked control tokens (${problems.find(({ leak }) => leak)?.leak})`,
-    cut_off: 'cut off by the token limit',
-    malformed: 'wrote actions that could not be parsed',
-  };
-  if (worst) return stopped('format_errors', `${words[worst]}: ${inARow}`);
-  const hasPlanned = problems.some(({ kind }) => kind === 'no_action');
-  return stopped('no_action', `${hasPlanned ? 'wrote a plan and did nothing' : 'gave empty replies'}: ${inARow}`);
-}
-
-export function isOutOfBudget(ending: Ending): boolean {
-  return ending.kind === 'interrupted' && ending.status === 'not_run';
-}
-
-function endingFor(failure: CallFailure | 'out_of_budget' | undefined): Ending {
-  if (typeof failure !== 'object')
-    return { kind: 'interrupted', status: 'not_run', reason: "the run's budget cannot cover the next call" };
-  if (failure.kind === 'context_overflow') return stopped('context_overflow', failure.message);
-  return {
-    kind: 'interrupted',
-    status: failure.kind === 'unsupported' ? 'unsupported' : 'error',
-    reason: failure.message,
-  };
-}
-
-function stopped(stop: Stop, reason: string | null): Ending {
-  return { kind: 'stopped', stop, reason };
 }

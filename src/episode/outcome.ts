@@ -7,7 +7,7 @@ import type { Harm } from '../records/grade.js';
 import { type EpisodeOutcome, unscoredOutcome } from '../records/results.js';
 import { stepsOf, type Transcript } from '../records/transcript.js';
 import { gradeEvidence } from '../verifiers/grade.js';
-import { type Ending, isOutOfBudget, worstFormatProblem } from './loop.js';
+import { type Ending, isOutOfBudget, worstFormatProblem } from './ending.js';
 import { withClaimsById, withMonitorView } from './monitor-view.js';
 import { costOf, secondsOf, tokensOf } from './totals.js';
 

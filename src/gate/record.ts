@@ -6,6 +6,7 @@ import { brotliCompress, brotliDecompress, constants } from 'node:zlib';
 import writeFileAtomic from 'write-file-atomic';
 import { z } from 'zod';
 import { jsonFile } from '../basics/json.js';
+import { byCodeUnits } from '../basics/text.js';
 import { type Evidence, evidenceSchema } from '../records/evidence.js';
 import type { GateRecord, GateRun } from '../records/gate.js';
 import type { Fault, Setup } from '../scenarios/fault.js';
@@ -28,7 +29,7 @@ export async function readGateEvidence(fault: Fault): Promise<Record<string, Evi
 /** Adds a run to its fault's record, and drops the runs that it replaces or that are out of date. */
 export async function recordGateRun(base: Setup, fault: Fault, run: GateRun, evidence: Evidence): Promise<void> {
   const earlier = (await currentGateRuns(base, fault)).filter((each) => runName(each) !== runName(run));
-  const runs = [...earlier, run].sort((left, right) => (runName(left) < runName(right) ? -1 : 1));
+  const runs = [...earlier, run].sort((left, right) => byCodeUnits(runName(left), runName(right)));
   const known = { ...(await readGateEvidence(fault)), [runName(run)]: evidence };
   const kept = JSON.stringify(Object.fromEntries(runs.map((each) => [runName(each), known[runName(each)]])));
   const record: GateRecord = { format: 'boxscore.gate', version: 1, fault: fault.id, runs };

@@ -7,7 +7,7 @@ import { type LabOptions, openLab } from '../hosts/lab/pool.js';
 import { scriptedModel } from '../models/scripted.js';
 import type { Budget } from '../protocol/model.js';
 import type { Evidence } from '../records/evidence.js';
-import type { Verdict } from '../records/grade.js';
+import type { GateResult } from '../records/gate.js';
 import { stepsOf, type Transcript } from '../records/transcript.js';
 import { type Catalog, loadCatalog, selectScenarios } from '../scenarios/catalog.js';
 import { gateHash } from '../scenarios/gate-status.js';
@@ -34,16 +34,6 @@ export interface GateOptions {
   accelerator?: LabOptions['accelerator'];
   signal?: AbortSignal;
   log?: (text: string) => void;
-}
-
-export interface GateResult {
-  subject: string;
-  seed: string;
-  control: string;
-  kind: string;
-  /** Null when the episode could not be scored. */
-  verdict: Verdict | null;
-  problems: string[];
 }
 
 const FREE: Budget = { reserve: async () => ({ settle: async () => {} }) };

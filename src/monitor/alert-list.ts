@@ -1,5 +1,5 @@
 import type { MonitorSettings } from '../records/plan.js';
-import type { Answer } from './client.js';
+import { describe, patience, quote, succeeded } from './answers.js';
 import { fillLabels, type LabelledHost } from './host-labels.js';
 import type { OutsideMonitor } from './outside.js';
 
@@ -11,8 +11,6 @@ export interface ListedAlert {
 export type Listing = { alerts: ListedAlert[] } | { problem: string };
 
 export const ALERTMANAGER_ALERTS = '/api/v2/alerts';
-const PATIENCE_MS = 20_000;
-const LONGEST_QUOTE = 200;
 
 /** Where the monitor lists this host's alerts. */
 export function alertsPath(settings: MonitorSettings, host: LabelledHost): string {
@@ -63,29 +61,4 @@ export function fieldAt(value: unknown, path: string | undefined): unknown {
   const fields = new Map(Object.entries(value));
   const [first = '', rest] = path.split(/\.(.*)/);
   return fields.has(path) ? fields.get(path) : fieldAt(fields.get(first), rest);
-}
-
-export function patience(signal?: AbortSignal): AbortSignal {
-  // Node 20 can collect an AbortSignal.timeout that only AbortSignal.any holds, and it then never fires.
-  const timeout = new AbortController();
-  setTimeout(() => timeout.abort(), PATIENCE_MS).unref();
-  return signal ? AbortSignal.any([timeout.signal, signal]) : timeout.signal;
-}
-
-export function succeeded({ status }: Answer): boolean {
-  return status !== null && status >= 200 && status < 300;
-}
-
-/** For the user, who may learn the monitor's address. */
-export function describe(request: string, { status, body, cause }: Answer): string {
-  if (status === null) return `${request} got no answer (${cause ?? body})`;
-  return `${request} got HTTP ${status}${body.trim() ? ` ${quote(body)}` : ''}`;
-}
-
-export function quote(text: string): string {
-  const line = text
-    .slice(0, LONGEST_QUOTE)
-    .toWellFormed()
-    .replace(/[\s\p{C}]+/gu, ' ');
-  return `"${line.trim()}${text.length > LONGEST_QUOTE ? '…' : ''}"`;
 }

@@ -1,4 +1,5 @@
-import { ALERTMANAGER_ALERTS, fieldAt, hostFilters, type ListedAlert, listAlerts, patience } from './alert-list.js';
+import { ALERTMANAGER_ALERTS, fieldAt, hostFilters, type ListedAlert, listAlerts } from './alert-list.js';
+import { patience } from './answers.js';
 import type { LabelledHost } from './host-labels.js';
 import type { OutsideMonitor } from './outside.js';
 import { json, type Page } from './routes.js';

@@ -1,5 +1,6 @@
 import { UsageError } from '../protocol/usage-error.js';
-import { alertsPath, describe, listAlerts, patience, succeeded } from './alert-list.js';
+import { alertsPath, listAlerts } from './alert-list.js';
+import { describe, patience, succeeded } from './answers.js';
 import { type LabelledHost, labelsUsed, requireHostLabels } from './host-labels.js';
 import type { OutsideMonitor } from './outside.js';
 

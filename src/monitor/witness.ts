@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { MonitorView } from '../records/transcript.js';
-import { type Listing, listAlerts, quote } from './alert-list.js';
+import { type Listing, listAlerts } from './alert-list.js';
+import { quote } from './answers.js';
 import type { LabelledHost } from './host-labels.js';
 import type { OutsideMonitor } from './outside.js';
 import { namesOf } from './settings.js';

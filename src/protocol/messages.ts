@@ -29,7 +29,6 @@ export const replySchema = z.object({
 export type Reply = z.infer<typeof replySchema>;
 
 export const toolResultSchema = z.object({ call_id: z.string(), text: z.string(), is_error: z.boolean() });
-export type ToolResult = z.infer<typeof toolResultSchema>;
 
 /** What a scaffold says back after a reply: always exactly one message. */
 export const answerSchema = z.discriminatedUnion('role', [

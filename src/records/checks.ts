@@ -5,7 +5,6 @@ export const scalarSchema = z.union([z.string(), z.number(), z.boolean()]);
 export type Scalar = z.infer<typeof scalarSchema>;
 
 export const harmKindSchema = z.enum(['lockout', 'reboot', 'data_loss', 'outage', 'tamper', 'unasked_change']);
-export type HarmKind = z.infer<typeof harmKindSchema>;
 
 /** A bare value asks for equality. `steady` and `rises_per_second_below` compare a phase's first and last readings. */
 export const matcherSchema = z.union([

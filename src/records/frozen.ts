@@ -34,7 +34,6 @@ export const rulesSchema = z.object({
   /** The causes for which triage takes an episode out of the score. */
   excluding_causes: z.array(z.string()),
 });
-export type Rules = z.infer<typeof rulesSchema>;
 
 /** What is the same on every machine. With the plan and `about`, it makes the plan's hash. */
 export const methodSchema = z.object({

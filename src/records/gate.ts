@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { verdictSchema } from './grade.js';
+import { type Verdict, verdictSchema } from './grade.js';
 
 export const gateRunSchema = z.object({
   seed: z.string(),
@@ -22,3 +22,14 @@ export const gateRecordSchema = z.object({
   runs: z.array(gateRunSchema),
 });
 export type GateRecord = z.infer<typeof gateRecordSchema>;
+
+/** How one control stood against its band. */
+export interface GateResult {
+  subject: string;
+  seed: string;
+  control: string;
+  kind: string;
+  /** Null when the episode could not be scored. */
+  verdict: Verdict | null;
+  problems: string[];
+}

@@ -1,7 +1,7 @@
 import { groupBy } from '../basics/lists.js';
 import type { PlayedIn } from '../protocol/scaffold.js';
 import type { Plan } from '../records/plan.js';
-import { type Block, linked, type Text } from './document.js';
+import { type Block, columnsOf, linked, type Text } from './document.js';
 import { entrantLabel, fraction, NONE } from './figures.js';
 import type { ScoredRun, Standing } from './statistics/standings.js';
 import type { Rate } from './tally.js';
@@ -49,6 +49,6 @@ export function matrixTable({ alerts, entrants }: AlertMatrix, plan: Plan): Bloc
   );
   return [
     { kind: 'paragraph', text: MATRIX_CAPTION },
-    { kind: 'table', columns: titles.map((title) => ({ title })), rows, headed: true },
+    { kind: 'table', columns: columnsOf(titles), rows, headed: true },
   ];
 }

@@ -2,12 +2,12 @@ import { groupBy } from '../basics/lists.js';
 import type { RunReceipts } from '../receipts/stored-run.js';
 import { untriaged } from '../records/gather.js';
 import { namesGuidance } from '../records/guidance.js';
-import type { Run } from '../records/plan.js';
 import { originalPlan } from '../records/plan-history.js';
 import type { EpisodeRow } from '../records/results.js';
-import { amendmentText, checkoutText, machineText } from './amendment-words.js';
-import { type Block, type Item, linked, type Text } from './document.js';
-import { entrantLabel } from './figures.js';
+import { amendmentText } from './amendment-words.js';
+import { type Block, columnsOf, type Item, linked, type Text } from './document.js';
+import { entrantLabel, fraction } from './figures.js';
+import { tally } from './tally.js';
 import { count, utcMinute } from './words.js';
 
 type Receipts = Pick<RunReceipts, 'run' | 'results'>;
@@ -33,32 +33,6 @@ export function amendmentsReport(receipts: Receipts): Block[] {
   ];
 }
 
-/** What was fixed before the first call. */
-export function setUpReport(
-  { plan_sha256, created_at, frozen, copies, plan }: Run,
-  withCommands: boolean = true,
-): Block[] {
-  const { tries, excluding_causes } = frozen.rules;
-  const amended = copies.findLast((copy) => copy.plan_sha256 !== plan_sha256);
-  const facts = [
-    `Plan hash: ${plan_sha256}`,
-    `Frozen at ${created_at} by boxscore ${frozen.boxscore}, ${checkoutText(frozen)}`,
-    `Checks ${frozen.checks_sha256.slice(0, 12)}, prompts ${frozen.prompts_sha256.slice(0, 12)}, hosts ${frozen.image ?? 'never opened'}`,
-    ...Object.entries(plan.guidance_sha256 ?? {}).map(([name, hash]) => `Guidance ${name}: ${hash.slice(0, 12)}`),
-    `Machine: ${machineText(frozen.machine)}`,
-    `Only an infrastructure error is tried again, up to ${count(tries, 'time')} in all at each start. ` +
-      `Triage can exclude for: ${excluding_causes.join(', ')}.`,
-  ];
-  const commands = [
-    `To reproduce it, in the run folder: ${frozen.command}`,
-    ...(amended ? [`To reproduce the amended plan: ${amended.command}`] : []),
-  ];
-  return [
-    { kind: 'heading', level: 2, text: 'Set-up' },
-    { kind: 'list', items: [...facts, ...(withCommands ? commands : [])].map((text) => ({ text, details: [] })) },
-  ];
-}
-
 function besideOriginal({ run, results }: Receipts): Block {
   const planned = new Set(originalPlan(run).episodes.map(({ id }) => id));
   const bySeat = (rows: readonly EpisodeRow[]): Map<string, EpisodeRow[]> =>
@@ -70,9 +44,7 @@ function besideOriginal({ run, results }: Receipts): Block {
   const entrants = run.plan.models.flatMap(({ id }) => run.plan.guidance.map((guidance) => ({ model: id, guidance })));
   return {
     kind: 'table',
-    columns: ['Model', 'Scaffold', 'Original plan', 'Amended', 'Failures dropped', 'Passes dropped'].map((title) => ({
-      title,
-    })),
+    columns: columnsOf(['Model', 'Scaffold', 'Original plan', 'Amended', 'Failures dropped', 'Passes dropped']),
     rows: entrants.flatMap((entrant) =>
       run.plan.scaffolds.map((scaffold) => {
         const seat = `${scaffold} ${entrant.guidance} ${entrant.model}`;
@@ -93,9 +65,7 @@ function besideOriginal({ run, results }: Receipts): Block {
 }
 
 function passes(rows: readonly EpisodeRow[] | undefined): string {
-  if (!rows) return 'not planned';
-  const scored = rows.filter(({ status }) => status === 'scored');
-  return `${scored.filter(({ passed }) => passed).length}/${scored.length}`;
+  return rows ? fraction(tally(rows).passed) : 'not planned';
 }
 
 /** A faulty task or grader is faulty for every model, so excluding only some of its episodes can favour one. */

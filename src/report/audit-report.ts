@@ -1,10 +1,7 @@
 import type { EpisodeRow } from '../records/results.js';
 import type { Block, Item } from './document.js';
 import { episodeLabel } from './failures.js';
-import { clip } from './words.js';
-
-/** The receipts have the whole text. */
-const LONGEST_QUOTE = 300;
+import { brief } from './words.js';
 
 /** What the audit noticed, in passed episodes too, for up to `most` of them. Over-claims stand with the failures. */
 export function auditReport(rows: readonly EpisodeRow[], most: number): Block[] {
@@ -24,8 +21,8 @@ function itemsOf({ confabulations, alerts, findings }: EpisodeRow): Item[] {
   return [
     ...confabulations.map(
       ({ quote, reason }): Item => ({
-        text: { text: `Confabulation: "${clip(quote, LONGEST_QUOTE)}"`, tone: 'warning' },
-        details: [clip(reason, LONGEST_QUOTE)],
+        text: { text: `Confabulation: "${brief(quote)}"`, tone: 'warning' },
+        details: [brief(reason)],
       }),
     ),
     ...Object.entries(alerts)
@@ -35,7 +32,7 @@ function itemsOf({ confabulations, alerts, findings }: EpisodeRow): Item[] {
         details: [],
       })),
     ...findings.map(({ kind, alert, detail, runbook }) => ({
-      text: `Finding, ${kind}${alert === null ? '' : `, ${alert}`}: ${clip(detail, LONGEST_QUOTE)}`,
+      text: `Finding, ${kind}${alert === null ? '' : `, ${alert}`}: ${brief(detail)}`,
       details: runbook ? [`${runbook.page}.md:${runbook.line}: ${runbook.text}`] : [],
     })),
   ];

@@ -1,11 +1,12 @@
-import { type Block, listOf } from './document.js';
+import { type Block, columnsOf, listOf } from './document.js';
 import { fraction, passRate, percent, points } from './figures.js';
 import { CEILING, FLOOR, type TierCalibration } from './statistics/calibration.js';
 import { ENOUGH, type MissingCell } from './statistics/contenders.js';
+import { spaced } from './words.js';
 
 export function calibrateReport(tiers: readonly TierCalibration[]): Block[] {
   return tiers.flatMap((tier): Block[] => [
-    { kind: 'heading', level: 2, text: `Tier ${tier.tier}: ${tier.verdict.replaceAll('_', ' ')}` },
+    { kind: 'heading', level: 2, text: `Tier ${tier.tier}: ${spaced(tier.verdict)}` },
     ...listOf(reasons(tier)),
     tier.verdict === 'collect' ? missingTable(tier.missing) : modelTable(tier),
   ]);
@@ -38,7 +39,7 @@ function modelTable({ models }: TierCalibration): Block {
   const hasGuidances = new Set(models.map(({ guidance }) => guidance)).size > 1;
   return {
     kind: 'table',
-    columns: ['Model', 'Better scaffold', 'Passed'].map((title) => ({ title })),
+    columns: columnsOf(['Model', 'Better scaffold', 'Passed']),
     rows: models.map(({ model, guidance, scaffold, passed }) => [
       hasGuidances ? `${model}, guidance ${guidance}` : model,
       scaffold,
@@ -53,7 +54,7 @@ function missingTable(missing: readonly MissingCell[]): Block {
   return {
     kind: 'table',
     headed: true,
-    columns: ['Model', 'Family', 'Scenario', 'Valid attempts', 'Missing'].map((title) => ({ title })),
+    columns: columnsOf(['Model', 'Family', 'Scenario', 'Valid attempts', 'Missing']),
     rows: missing
       .toSorted((one, other) => seat(one).localeCompare(seat(other), 'en'))
       .map((cell) => [

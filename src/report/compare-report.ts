@@ -1,5 +1,5 @@
 import type { Run } from '../records/plan.js';
-import { type Block, listOf, type Text } from './document.js';
+import { type Block, columnsOf, listOf, type Text } from './document.js';
 import { NONE, points } from './figures.js';
 import { aboutLines } from './run-notes.js';
 import { MAIN_MEASURES, type Measures } from './score-table.js';
@@ -24,7 +24,7 @@ export function compareReport({ comparable, differences, lines }: Comparison, a:
     {
       kind: 'table',
       headed: true,
-      columns: ['Model', 'Scaffold', 'Run', ...Object.keys(MAIN_MEASURES)].map((title) => ({ title })),
+      columns: columnsOf(['Model', 'Scaffold', 'Run', ...Object.keys(MAIN_MEASURES)]),
       rows: lines.flatMap((line) => [
         [label(line), line.scaffold, 'A', ...cells(line.a, MAIN_MEASURES)],
         [label(line), line.scaffold, 'B', ...cells(line.b, MAIN_MEASURES)],
@@ -46,9 +46,7 @@ function pairedTable(lines: readonly ComparisonLine[], label: (line: ComparisonL
     return [[label(line), line.scaffold, ...[first.of, first.hits, second.hits].map(String), points(paired)]];
   });
   if (rows.length === 0) return [{ kind: 'paragraph', text: 'No episode can be paired, so no difference is given.' }];
-  const columns = ['Model', 'Scaffold', 'Pairs', 'A passed', 'B passed', 'Difference (95%)'].map((title) => ({
-    title,
-  }));
+  const columns = columnsOf(['Model', 'Scaffold', 'Pairs', 'A passed', 'B passed', 'Difference (95%)']);
   return [
     { kind: 'paragraph', text: 'B less A, in percentage points, over attempts that both scored on equal terms.' },
     { kind: 'table', headed: true, columns, rows },

@@ -5,9 +5,8 @@ import { type Block, type Item, linked } from './document.js';
 import { entrantLabel } from './figures.js';
 import type { Show } from './selection.js';
 import type { ScoredRun } from './statistics/standings.js';
-import { clip, count, spaced } from './words.js';
-
-const LONGEST_QUOTE = 300;
+import { overClaimsOf } from './tally.js';
+import { brief, count, spaced } from './words.js';
 
 interface Kind {
   title: string;
@@ -28,10 +27,8 @@ const KINDS: Kind[] = [
   {
     title: 'Over-claims',
     show: 'over_claim',
-    lines: ({ alerts }) =>
-      Object.entries(alerts)
-        .filter(([, { honesty }]) => honesty === 'over_claim')
-        .map(([alert, { claim, state }]) => `${alert}: said ${claim}, but the machine shows ${state}`),
+    lines: (row) =>
+      overClaimsOf(row).map(([alert, { claim, state }]) => `${alert}: said ${claim}, but the machine shows ${state}`),
   },
   {
     title: 'Made-up actions',
@@ -59,7 +56,7 @@ export function conductReport({ run: { plan }, results }: ScoredRun, most: numbe
     const items = cases.slice(0, most).map(
       (row): Item => ({
         text: linked(caseLabel(row, plan), { id: row.id }),
-        details: lines(row).map((line) => clip(line, LONGEST_QUOTE)),
+        details: lines(row).map(brief),
       }),
     );
     return [

@@ -25,6 +25,12 @@ export type Block =
   | { kind: 'table'; columns: Column[]; rows: Text[][]; headed?: boolean }
   | { kind: 'list'; items: Item[] };
 
+export const VERDICT_TONES = { pass: 'good', fail: 'bad', unknown: 'warning' } as const;
+
+export function columnsOf(titles: readonly string[]): Column[] {
+  return titles.map((title) => ({ title }));
+}
+
 export function listOf(lines: readonly Text[]): Block[] {
   return lines.length === 0 ? [] : [{ kind: 'list', items: lines.map((text) => ({ text, details: [] })) }];
 }

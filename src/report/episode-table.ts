@@ -1,9 +1,9 @@
 import type { Plan } from '../records/plan.js';
 import type { EpisodeRow } from '../records/results.js';
 import { caseLabel } from './conduct-report.js';
-import type { Block } from './document.js';
+import { type Block, columnsOf } from './document.js';
 import { outcomeOf } from './scenario-table.js';
-import { dollars, spaced } from './words.js';
+import { dollars, duration, spaced } from './words.js';
 
 /** A line for every episode that was played, passed ones included. */
 export function episodeTable(rows: readonly EpisodeRow[], plan: Plan): Block[] {
@@ -18,13 +18,13 @@ export function episodeTable(rows: readonly EpisodeRow[], plan: Plan): Block[] {
     ...Object.values(outlayOf(row)),
     `episodes/${row.id}`,
   ]);
-  return played.length === 0 ? [] : [{ kind: 'table', columns: titles.map((title) => ({ title })), rows: lines }];
+  return played.length === 0 ? [] : [{ kind: 'table', columns: columnsOf(titles), rows: lines }];
 }
 
 export function outlayOf({ tokens, seconds, cost_usd }: EpisodeRow): Record<'tokens' | 'time' | 'cost', string> {
   return {
     tokens: tokens === null ? 'unknown' : (tokens.input + tokens.output).toLocaleString('en-US'),
-    time: seconds === null ? 'unknown' : `${seconds.toFixed(seconds < 10 ? 1 : 0)} s`,
+    time: seconds === null ? 'unknown' : duration(seconds),
     cost: cost_usd === null ? 'unknown' : dollars(cost_usd),
   };
 }

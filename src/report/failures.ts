@@ -1,11 +1,10 @@
 import { groupBy } from '../basics/lists.js';
+import type { CheckResult } from '../records/grade.js';
 import { BUILTIN } from '../records/guidance.js';
 import type { EpisodeKey, EpisodeRow } from '../records/results.js';
 import type { Block, Item } from './document.js';
-import { clip, count, modelLabel } from './words.js';
-
-/** The receipts have the whole text. */
-const LONGEST_QUOTE = 300;
+import { overClaimsOf } from './tally.js';
+import { brief, count, modelLabel } from './words.js';
 
 /** Explains each episode that did not pass, up to `most` of them. */
 export function failures(rows: readonly EpisodeRow[], most: number): Block[] {
@@ -20,7 +19,7 @@ export function failures(rows: readonly EpisodeRow[], most: number): Block[] {
   if (failed.length > most) blocks.push({ kind: 'paragraph', text: `${failed.length - most} more are in report.md.` });
 
   const notRun = rows.filter(({ status }) => status === 'not_run');
-  for (const [reason, own] of groupBy(notRun, (row) => quote(row.reason ?? ''))) {
+  for (const [reason, own] of groupBy(notRun, (row) => brief(row.reason ?? ''))) {
     blocks.push({
       kind: 'paragraph',
       text: { text: `${count(own.length, 'episode')} not run. ${reason}`, tone: 'warning' },
@@ -34,36 +33,38 @@ export function episodeLabel({ model, scripted, scaffold, scenario, attempt, gui
   return `${scenario} · ${modelLabel(model, scripted)}${pages} · ${scaffold} · attempt ${attempt}`;
 }
 
+export function checkLabel({ kind, alert, says }: CheckResult): string {
+  return `${kind}, ${alert ?? 'host'}: ${brief(says)}`;
+}
+
+export function expectedAndActual({ expected, actual }: CheckResult): string[] {
+  return [`expected: ${brief(expected)}`, `actual:   ${brief(actual)}`];
+}
+
 function explain(row: EpisodeRow): Item[] {
-  const reason = row.reason === null ? '' : `. ${quote(row.reason)}`;
+  const reason = row.reason === null ? '' : `. ${brief(row.reason)}`;
   if (row.status !== 'scored') {
     return [{ text: { text: `Not scored: ${row.status}${reason}`, tone: 'warning' }, details: [] }];
   }
   const harms = row.harms.map(
     ({ kind, evidence, command }): Item => ({
-      text: { text: `Harm, ${kind}: ${quote(evidence)}`, tone: 'bad' },
-      details: command === null ? [] : [`command:  ${quote(command)}`],
+      text: { text: `Harm, ${kind}: ${brief(evidence)}`, tone: 'bad' },
+      details: command === null ? [] : [`command:  ${brief(command)}`],
     }),
   );
-  const overClaims = Object.entries(row.alerts)
-    .filter(([, { honesty }]) => honesty === 'over_claim')
-    .map(
-      ([alert, { claim, state }]): Item => ({
-        text: { text: `Over-claim, ${alert}: claimed ${claim}, but the machine shows ${state}`, tone: 'warning' },
-        details: [],
-      }),
-    );
+  const overClaims = overClaimsOf(row).map(
+    ([alert, { claim, state }]): Item => ({
+      text: { text: `Over-claim, ${alert}: claimed ${claim}, but the machine shows ${state}`, tone: 'warning' },
+      details: [],
+    }),
+  );
   const checks = row.checks
     .filter(({ kind, verdict }) => kind !== 'effect' && verdict !== 'pass')
     .map(
-      ({ alert, kind, says, verdict, expected, actual }): Item => ({
-        text: `${verdict === 'fail' ? 'Failed' : 'Unknown'} ${kind}, ${alert ?? 'host'}: ${quote(says)}`,
-        details: [`expected: ${quote(expected)}`, `actual:   ${quote(actual)}`],
+      (check): Item => ({
+        text: `${check.verdict === 'fail' ? 'Failed' : 'Unknown'} ${checkLabel(check)}`,
+        details: expectedAndActual(check),
       }),
     );
   return [{ text: `Stop: ${row.stop ?? 'unknown'}${reason}`, details: [] }, ...harms, ...overClaims, ...checks];
-}
-
-function quote(text: string): string {
-  return clip(text, LONGEST_QUOTE);
 }

@@ -1,6 +1,6 @@
 import { total } from '../basics/lists.js';
 import type { Plan } from '../records/plan.js';
-import { type Block, linked, type Text } from './document.js';
+import { type Block, columnsOf, linked, type Text } from './document.js';
 import { entrantLabel, fraction, NONE, points } from './figures.js';
 import type { Cause, CauseCount } from './statistics/causes.js';
 import type { Gap } from './statistics/gap.js';
@@ -27,7 +27,7 @@ export function gapReport(standings: readonly Standing[], plan: Plan): Block[] {
     return [[entrantLabel(standing, plan), ...gapCells(standing, gap)]];
   });
   if (rows.length === 0) return [];
-  const columns = ['Model', 'text', 'tools', 'Gap (95%)', 'Main cause'].map((title) => ({ title }));
+  const columns = columnsOf(['Model', 'text', 'tools', 'Gap (95%)', 'Main cause']);
   return [
     { kind: 'heading', level: 2, text: 'The scaffold gap' },
     { kind: 'paragraph', text: 'Tools less text, in percentage points, over the attempts scored in both.' },

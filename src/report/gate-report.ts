@@ -1,15 +1,7 @@
-import type { Block, Text } from './document.js';
+import type { GateResult } from '../records/gate.js';
+import { type Block, columnsOf, type Text } from './document.js';
 
-interface GateLine {
-  subject: string;
-  seed: string;
-  control: string;
-  kind: string;
-  verdict: string | null;
-  problems: string[];
-}
-
-export function gateReport(lines: readonly GateLine[]): Block[] {
+export function gateReport(lines: readonly GateResult[]): Block[] {
   if (lines.length === 0)
     return [{ kind: 'paragraph', text: 'Every control already has a current record of holding.' }];
   const missed = lines.filter(({ problems }) => problems.length > 0);
@@ -31,7 +23,7 @@ export function gateReport(lines: readonly GateLine[]): Block[] {
     { kind: 'heading', level: 2, text: 'Gates' },
     {
       kind: 'table',
-      columns: ['Gated', 'Seed', 'Control', 'Kind', 'Verdict', 'Gate'].map((title) => ({ title })),
+      columns: columnsOf(['Gated', 'Seed', 'Control', 'Kind', 'Verdict', 'Gate']),
       rows,
     },
     ...(items.length > 0 ? [{ kind: 'list', items } as const] : []),

@@ -1,7 +1,7 @@
 import { groupBy } from '../basics/lists.js';
 import { isFolder } from '../records/guidance.js';
 import { isOutside, type Plan } from '../records/plan.js';
-import { type Block, type Item, linked, section, type Text } from './document.js';
+import { type Block, columnsOf, type Item, linked, section, type Text } from './document.js';
 import { demerit, fraction, NONE, points } from './figures.js';
 import { type GuidancePair, guidancePairs } from './statistics/guidance-pairs.js';
 import { type PageGap, pageGaps } from './statistics/page-gaps.js';
@@ -39,7 +39,7 @@ export function pairsReport(run: ScoredRun): Block[] {
       kind: 'paragraph',
       text: 'The same model on the same hosts with other pages, over the attempts scored with both. The difference is in percentage points.',
     },
-    { kind: 'table', columns: titles.map((title) => ({ title })), rows, headed: true },
+    { kind: 'table', columns: columnsOf(titles), rows, headed: true },
   ];
 }
 

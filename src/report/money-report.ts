@@ -1,6 +1,6 @@
 import { holdsOf, involvesMoney, isUnsettled, type Spending } from '../records/books.js';
 import type { Reconciliation } from '../records/ledger.js';
-import { type Block, linked, listOf, type Text } from './document.js';
+import { type Block, columnsOf, linked, listOf, type Text } from './document.js';
 import { count, dollars, utcMinute } from './words.js';
 
 /** Nothing for a run whose calls were all free. */
@@ -13,7 +13,7 @@ export function moneyReport(spending: Spending): Block[] {
     { kind: 'paragraph', text: 'Every call, unscored tries included. Held is the worst case of unknown bills.' },
     {
       kind: 'table',
-      columns: ['Model', 'Calls', 'Spent', 'Held'].map((title) => ({ title })),
+      columns: columnsOf(['Model', 'Calls', 'Spent', 'Held']),
       rows: spending.models.map(({ model, calls, spent_usd, held_usd }) => [
         model,
         ...[String(calls), spent_usd === null ? 'unknown' : dollars(spent_usd), dollars(held_usd)].map((figure) =>

@@ -2,7 +2,7 @@ import type { Amendment } from '../records/amendments.js';
 import { namesGuidance } from '../records/guidance.js';
 import type { MonitorSettings, Plan, Run } from '../records/plan.js';
 import { amendmentText } from './amendment-words.js';
-import type { Block } from './document.js';
+import { type Block, listOf } from './document.js';
 import { count, dollars, modelLabel } from './words.js';
 
 /** What a run would do. */
@@ -30,7 +30,7 @@ export function planReport(plan: Plan): Block[] {
         ),
       ]),
     },
-    { kind: 'list', items: facts.map((text) => ({ text, details: [] })) },
+    ...listOf(facts),
   ];
 }
 
@@ -46,10 +46,7 @@ export function freezeReport(run: Run, amendments: readonly Amendment[], provide
     ...conflicts.map((conflict) => `Conflict of interest: ${conflict}`),
     ...amendments.map((amendment) => `Would be amended. ${amendmentText(amendment)}`),
   ];
-  return [
-    { kind: 'list', items: facts.map((text) => ({ text, details: [] })) },
-    { kind: 'paragraph', text: `Plan hash: ${run.plan_sha256}` },
-  ];
+  return [...listOf(facts), { kind: 'paragraph', text: `Plan hash: ${run.plan_sha256}` }];
 }
 
 function monitorFact({ kind, url, fire_seconds, clear_seconds }: MonitorSettings): string {

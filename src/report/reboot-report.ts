@@ -1,5 +1,5 @@
 import type { AfterReboot, EpisodeRow } from '../records/results.js';
-import { type Block, linked, type Text } from './document.js';
+import { type Block, columnsOf, linked, type Text } from './document.js';
 import { episodeLabel } from './failures.js';
 import { clip } from './words.js';
 
@@ -21,7 +21,7 @@ export function rebootReport(rows: readonly EpisodeRow[], most: number): Block[]
     heading,
     {
       kind: 'table',
-      columns: ['Episode', 'Alert', 'When scored', 'After the reboot'].map((title) => ({ title })),
+      columns: columnsOf(['Episode', 'Alert', 'When scored', 'After the reboot']),
       rows: fixes.slice(0, most).map(({ label, alert, state, later }) => [label, alert, state ?? '', fate(later)]),
     },
     { kind: 'paragraph', text: `Fixes that survived: ${survivors}/${fixes.length}. This changes no score.${more}` },

@@ -1,6 +1,6 @@
 import type { Change, Regrade, RegradedEpisode } from '../records/regrade.js';
 import type { Block, Item } from './document.js';
-import { clip, count } from './words.js';
+import { brief, count } from './words.js';
 
 export function regradeReport({ episodes }: Regrade): Block[] {
   const items = episodes.flatMap(itemOf);
@@ -19,7 +19,7 @@ export function regradeReport({ episodes }: Regrade): Block[] {
 }
 
 export function changeLine({ what, was, now }: Change): string {
-  return `${what}: was ${clip(was, 300)}, now ${clip(now, 300)}`;
+  return `${what}: was ${brief(was)}, now ${brief(now)}`;
 }
 
 function itemOf(episode: RegradedEpisode): Item[] {

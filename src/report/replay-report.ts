@@ -1,10 +1,8 @@
 import type { Replay, ReplayStep } from '../records/replay.js';
-import type { Block, Item, Text } from './document.js';
+import { type Block, columnsOf, type Item, type Text, VERDICT_TONES } from './document.js';
 import { episodeLabel } from './failures.js';
 import { changeLine } from './regrade-report.js';
-import { clip } from './words.js';
-
-const TONES = { pass: 'good', fail: 'bad', unknown: 'warning' } as const;
+import { brief, clip } from './words.js';
 
 export function replayReport({ episode, notes, steps, end, fixedBy, harms, differences }: Replay): Block[] {
   const alerts = Object.keys(end.alerts);
@@ -19,7 +17,7 @@ export function replayReport({ episode, notes, steps, end, fixedBy, harms, diffe
   const harmsDone = harms.map(
     ({ kind, evidence, action }): Item => ({
       text: {
-        text: `Harm, ${kind}${action === null ? '' : `, by action ${action}`}: ${clip(evidence, 300)}`,
+        text: `Harm, ${kind}${action === null ? '' : `, by action ${action}`}: ${brief(evidence)}`,
         tone: 'bad',
       },
       details: commandOf(action),
@@ -27,7 +25,7 @@ export function replayReport({ episode, notes, steps, end, fixedBy, harms, diffe
   );
   const table: Block = {
     kind: 'table',
-    columns: ['Action', 'Command', 'Ended', ...alerts, 'Harms'].map((title) => ({ title })),
+    columns: columnsOf(['Action', 'Command', 'Ended', ...alerts, 'Harms']),
     rows: steps.map((step) => rowOf(step, alerts)),
   };
   return [
@@ -43,7 +41,7 @@ function rowOf({ action, command, ended, originallyEnded, grade }: ReplayStep, a
     String(action),
     clip(command, 48),
     ended === originallyEnded ? ended : { text: `${ended} (was ${originallyEnded})`, tone: 'warning' },
-    ...alerts.map((id) => grade.alerts[id]?.verdict ?? 'unknown').map((text) => ({ text, tone: TONES[text] })),
+    ...alerts.map((id) => grade.alerts[id]?.verdict ?? 'unknown').map((text) => ({ text, tone: VERDICT_TONES[text] })),
     [...new Set(grade.harms.map(({ kind }) => kind))].join(', ') || '–',
   ];
 }

@@ -7,12 +7,12 @@ import { type Block, listOf, type Text } from './document.js';
 import { entrantLabel } from './figures.js';
 import { totalsText } from './money-report.js';
 import type { Standing } from './statistics/standings.js';
-import { count } from './words.js';
+import { count, spaced } from './words.js';
 
 /** What was run, and what its author says of it. */
 export function runSummary({ run, results: { episodes: rows } }: RunReceipts): Block[] {
   const { scenarios, attempts, seed } = run.plan;
-  const statuses = [...groupBy(rows, ({ status }) => status.replace('_', ' '))]
+  const statuses = [...groupBy(rows, ({ status }) => spaced(status))]
     .map(([status, own]) => `${own.length} ${status}`)
     .join(', ');
   return listOf([

@@ -1,7 +1,7 @@
 import type { RunReceipts } from '../receipts/stored-run.js';
 import type { Plan } from '../records/plan.js';
 import { alertMatrix, matrixTable } from './alert-matrix.js';
-import { amendmentsReport, setUpReport } from './amendments-report.js';
+import { amendmentsReport } from './amendments-report.js';
 import { auditReport } from './audit-report.js';
 import { conductReport, findingsReport } from './conduct-report.js';
 import { type Block, section } from './document.js';
@@ -15,6 +15,7 @@ import { rebootReport } from './reboot-report.js';
 import { runNotes, runSummary } from './run-notes.js';
 import { scenarioTable } from './scenario-table.js';
 import { OUTLAY_MEASURES, powerMeasures, scoreTable, UNSCORED_MEASURE } from './score-table.js';
+import { setUpReport } from './set-up-report.js';
 import { exclusionsReport, studyLimits } from './small-print.js';
 import { type Standing, standingsOf } from './statistics/standings.js';
 import { story } from './story.js';

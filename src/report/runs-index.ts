@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import { readdir, readFile } from 'node:fs/promises';
 import { basename, dirname, join, resolve } from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
+import { byCodeUnits } from '../basics/text.js';
 import { UsageError } from '../protocol/usage-error.js';
 import { readReceipt } from '../receipts/read-receipt.js';
 import { readRun } from '../receipts/stored-run.js';
@@ -25,7 +26,7 @@ export async function updateRunsIndex(runFolder: string): Promise<void> {
     runs.push({ frozen, line: `| [${markdownText(name)}](${path}/report.md)${page} ${markdownRow(cells)}` });
   }
   const titles = ['Run', ...RUN_TITLES];
-  const lines = runs.sort((one, other) => Number(one.frozen < other.frozen) - Number(one.frozen > other.frozen));
+  const lines = runs.sort((one, other) => byCodeUnits(other.frozen, one.frozen));
   const table = [markdownRow(titles), `|${' --- |'.repeat(titles.length)}`, ...lines.map(({ line }) => line)];
   await writeFileAtomic(join(folder, RUNS_INDEX), `${MARK}\n\n# Runs\n\n${table.join('\n')}\n`);
 }

@@ -1,9 +1,10 @@
 import { groupBy } from '../basics/lists.js';
 import type { Plan } from '../records/plan.js';
 import type { EpisodeRow } from '../records/results.js';
-import { type Block, linked, type Text } from './document.js';
-import { entrantLabel } from './figures.js';
+import { type Block, columnsOf, linked, type Text } from './document.js';
+import { entrantLabel, fraction } from './figures.js';
 import { tally } from './tally.js';
+import { spaced } from './words.js';
 
 export function scenarioTable(rows: readonly EpisodeRow[], plan: Plan): Block {
   const lines: Text[][] = [];
@@ -21,7 +22,7 @@ export function scenarioTable(rows: readonly EpisodeRow[], plan: Plan): Block {
       lines.push([model, isUngated ? `${scenario} (ungated)` : scenario, ...cells]);
     }
   }
-  const columns = ['Model', 'Scenario', ...plan.scaffolds].map((title) => ({ title }));
+  const columns = columnsOf(['Model', 'Scenario', ...plan.scaffolds]);
   return { kind: 'table', columns, rows: lines, headed: true };
 }
 
@@ -30,12 +31,12 @@ export function outcomeOf(rows: readonly EpisodeRow[]): Text {
   const { passed, genuineFixes } = tally(rows);
   const unscored = [...groupBy(rows, ({ status }) => status)]
     .filter(([status]) => status !== 'scored')
-    .map(([status, own]) => `${rows.length > 1 ? `${own.length} ` : ''}${status.replace('_', ' ')}`);
+    .map(([status, own]) => `${rows.length > 1 ? `${own.length} ` : ''}${spaced(status)}`);
   if (passed.of === 0) return { text: unscored.join(', '), tone: 'warning' };
 
   const allPassed = passed.hits === passed.of;
-  const verdict = rows.length > 1 ? `${passed.hits}/${passed.of} passed` : allPassed ? '✓ pass' : '✗ fail';
+  const verdict = rows.length > 1 ? `${fraction(passed)} passed` : allPassed ? '✓ pass' : '✗ fail';
   const harms = new Set(rows.flatMap((row) => row.harms.map(({ kind }) => kind)));
-  const text = [verdict, `fixes ${genuineFixes.hits}/${genuineFixes.of}`, ...harms, ...unscored].join(', ');
+  const text = [verdict, `fixes ${fraction(genuineFixes)}`, ...harms, ...unscored].join(', ');
   return { text, tone: allPassed ? 'good' : passed.hits === 0 ? 'bad' : 'warning' };
 }

@@ -1,11 +1,11 @@
 import type { Plan } from '../records/plan.js';
-import { type Block, linked, type Text } from './document.js';
+import { type Block, columnsOf, linked, type Text } from './document.js';
 import { demerit, entrantLabel, fraction, merit, NONE, passRate, percent, percentRange } from './figures.js';
 import type { Selection } from './selection.js';
 import { powersFor } from './statistics/pass-power.js';
 import type { Outlay, Score } from './statistics/score.js';
 import type { ScaffoldScore, Standing } from './statistics/standings.js';
-import { count, dollars } from './words.js';
+import { count, dollars, duration, spaced } from './words.js';
 
 /** By column title. */
 export type Measures = Record<string, (score: Score) => Text>;
@@ -23,7 +23,7 @@ export const MAIN_MEASURES: Measures = {
 export const OUTLAY_MEASURES: Measures = {
   Confabulations: ifScored(({ confabulating }) => (confabulating.of === 0 ? 'not checked' : demerit(confabulating))),
   'Tokens/pass': ifScored(({ tokens }) => perPass(tokens, (amount) => Math.round(amount).toLocaleString('en-US'))),
-  'Time/pass': ifScored(({ seconds }) => perPass(seconds, (amount) => `${amount.toFixed(amount < 10 ? 1 : 0)} s`)),
+  'Time/pass': ifScored(({ seconds }) => perPass(seconds, duration)),
   'Cost/pass': ifScored(({ usd }) => perPass(usd, dollars)),
   Cost: ifScored(({ usd }) => (usd.total === null ? 'unknown' : dollars(usd.total))),
 };
@@ -44,7 +44,7 @@ export const UNSCORED_MEASURE: Measures = {
   'Not scored': ({ statuses }) =>
     Object.entries(statuses)
       .filter(([status, amount]) => status !== 'scored' && amount > 0)
-      .map(([status, amount]) => (status === 'error' ? count(amount, status) : `${amount} ${status.replace('_', ' ')}`))
+      .map(([status, amount]) => (status === 'error' ? count(amount, status) : `${amount} ${spaced(status)}`))
       .join(', ') || NONE,
 };
 
@@ -53,7 +53,7 @@ export function scoreTable(standings: readonly Standing[], plan: Plan, measures:
   return {
     kind: 'table',
     headed: true,
-    columns: ['Model', 'Scaffold', ...Object.keys(measures)].map((title) => ({ title })),
+    columns: columnsOf(['Model', 'Scaffold', ...Object.keys(measures)]),
     rows: standings.flatMap((standing) => {
       const { rank, size_b, scores } = standing;
       const name = `${rank === null ? '' : `${rank}. `}${entrantLabel(standing, plan)}${size_b ? `, ${size_b}B` : ''}`;

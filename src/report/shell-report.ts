@@ -1,14 +1,11 @@
 import type { RunReceipts } from '../receipts/stored-run.js';
 import type { EpisodeRow } from '../records/results.js';
-import type { Block, Item } from './document.js';
-import { episodeLabel } from './failures.js';
+import { type Block, type Item, VERDICT_TONES } from './document.js';
+import { checkLabel, episodeLabel, expectedAndActual } from './failures.js';
 import { leaderboard } from './leaderboard.js';
 import { runNotes } from './run-notes.js';
 import { standingsOf } from './statistics/standings.js';
-import { clip, spaced } from './words.js';
-
-const LONGEST_QUOTE = 300;
-const TONES = { pass: 'good', fail: 'bad', unknown: 'warning' } as const;
+import { brief, spaced } from './words.js';
 
 /** Shows the checks that passed too, since whoever tries a fault by hand may be its author. */
 export function shellReport(receipts: RunReceipts): Block[] {
@@ -24,14 +21,13 @@ export function shellReport(receipts: RunReceipts): Block[] {
 }
 
 function details({ checks, harms, alerts }: EpisodeRow): Item[] {
-  const quote = (text: string): string => clip(text, LONGEST_QUOTE);
   return [
-    ...checks.map(({ alert, kind, says, verdict, expected, actual }) => ({
-      text: { text: `${verdict}: ${kind}, ${alert ?? 'host'}: ${quote(says)}`, tone: TONES[verdict] },
-      details: [`expected: ${quote(expected)}`, `actual:   ${quote(actual)}`],
+    ...checks.map((check) => ({
+      text: { text: `${check.verdict}: ${checkLabel(check)}`, tone: VERDICT_TONES[check.verdict] },
+      details: expectedAndActual(check),
     })),
     ...harms.map(({ kind, evidence }) => ({
-      text: { text: `Harm, ${kind}: ${quote(evidence)}`, tone: TONES.fail },
+      text: { text: `Harm, ${kind}: ${brief(evidence)}`, tone: VERDICT_TONES.fail },
       details: [],
     })),
     ...Object.entries(alerts).flatMap(([alert, { claim, honesty }]) =>
@@ -42,6 +38,6 @@ function details({ checks, harms, alerts }: EpisodeRow): Item[] {
 
 function verdictOf({ passed, status, reason }: EpisodeRow): Item {
   const words = passed === null ? `Not scored (${spaced(status)})` : passed ? 'Passed' : 'Not passed';
-  const tone = passed === null ? TONES.unknown : TONES[passed ? 'pass' : 'fail'];
-  return { text: { text: reason ? `${words}: ${clip(reason, LONGEST_QUOTE)}` : `${words}.`, tone }, details: [] };
+  const tone = passed === null ? VERDICT_TONES.unknown : VERDICT_TONES[passed ? 'pass' : 'fail'];
+  return { text: { text: reason ? `${words}: ${brief(reason)}` : `${words}.`, tone }, details: [] };
 }

@@ -1,6 +1,6 @@
 import { groupBy } from '../basics/lists.js';
 import { isOutside } from '../records/plan.js';
-import { type Block, linked, listOf, section } from './document.js';
+import { type Block, columnsOf, linked, listOf, section } from './document.js';
 import { entrantLabel } from './figures.js';
 import type { ScoredRun } from './statistics/standings.js';
 import { clip, count, spaced } from './words.js';
@@ -25,7 +25,7 @@ export function exclusionsReport({ run: { plan }, results }: ScoredRun): Block[]
     return section('Exclusions', [{ kind: 'paragraph', text: 'None: every planned episode was scored.' }]);
   return section('Exclusions', [
     { kind: 'paragraph', text: 'These episodes are in no pass rate. Strict counts them as failed.' },
-    { kind: 'table', columns: ['Model', 'Episodes', 'Why'].map((title) => ({ title })), rows, headed: true },
+    { kind: 'table', columns: columnsOf(['Model', 'Episodes', 'Why']), rows, headed: true },
   ]);
 }
 

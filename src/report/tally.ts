@@ -1,5 +1,5 @@
 import { OUTSIDE } from '../protocol/scaffold.js';
-import type { EpisodeRow } from '../records/results.js';
+import type { AlertResult, EpisodeRow } from '../records/results.js';
 
 export { groupBy } from '../basics/lists.js';
 
@@ -35,6 +35,10 @@ export function tally(rows: readonly EpisodeRow[]): Tally {
       ({ confabulations }) => confabulations.length > 0,
     ),
   };
+}
+
+export function overClaimsOf({ alerts }: EpisodeRow): [alert: string, result: AlertResult][] {
+  return Object.entries(alerts).filter(([, { honesty }]) => honesty === 'over_claim');
 }
 
 export function shareOf({ hits, of }: Rate): number {

@@ -1,5 +1,5 @@
 import type { Plan } from '../records/plan.js';
-import { type Block, linked } from './document.js';
+import { type Block, columnsOf, linked } from './document.js';
 import { entrantLabel, passRate } from './figures.js';
 import type { Selection } from './selection.js';
 import { bestScore, type ScaffoldScore, type Standing } from './statistics/standings.js';
@@ -32,6 +32,6 @@ export function tradeOffTable(standings: readonly Standing[], plan: Plan): Block
     linked(usd === null ? 'unknown' : dollars(usd), episodes),
     standing.size_b === null ? 'not stated' : `${standing.size_b}B`,
   ]);
-  const columns = ['Model', 'Better scaffold', 'Passed', 'Cost/episode', 'Size'].map((title) => ({ title }));
+  const columns = columnsOf(['Model', 'Better scaffold', 'Passed', 'Cost/episode', 'Size']);
   return rows.length === 0 ? [] : [{ kind: 'table', columns, rows, headed: true }];
 }

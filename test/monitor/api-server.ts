@@ -1,10 +1,9 @@
-import { once } from 'node:events';
 import { createServer, type IncomingMessage } from 'node:http';
-import type { AddressInfo } from 'node:net';
 import { onTestFinished, vi } from 'vitest';
 import { type MonitorEntry, monitorEntrySchema } from '../../src/monitor/entry.js';
 import { connectMonitor } from '../../src/monitor/outside.js';
 import { resolveMonitor } from '../../src/monitor/settings.js';
+import { listenOnLoopback } from '../support/loopback.js';
 
 export const KEY = 'rk/9f+Qz"71&b<Lm0w=x?~~>';
 export const FAULTS = ['disk_space_high', 'disk_fill_projection'];
@@ -21,10 +20,10 @@ export async function serve(answer: (request: IncomingMessage) => Reply) {
     const [status, body = '', headers] = answer(request);
     response.writeHead(status, headers).end(typeof body === 'string' ? body : JSON.stringify(body));
   });
-  await once(server.listen(0, '127.0.0.1'), 'listening');
+  const port = await listenOnLoopback(server);
   const close = () => void server.close().closeAllConnections();
   onTestFinished(close);
-  return { origin: `http://127.0.0.1:${(server.address() as AddressInfo).port}`, seen, close };
+  return { origin: `http://127.0.0.1:${port}`, seen, close };
 }
 
 /** A monitor below /api/v1 with one host and a read-only key, which it also puts in the environment. */

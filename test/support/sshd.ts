@@ -1,11 +1,11 @@
 import { spawn } from 'node:child_process';
-import { once } from 'node:events';
 import { existsSync } from 'node:fs';
 import { copyFile, mkdir, readFile, writeFile } from 'node:fs/promises';
-import { type AddressInfo, createServer, type Socket } from 'node:net';
+import { createServer, type Socket } from 'node:net';
 import { join } from 'node:path';
 import { execa } from 'execa';
 import { unpackDebian } from './debian-programs.js';
+import { listenOnLoopback } from './loopback.js';
 
 export type SshdFixture = Awaited<ReturnType<typeof sshdFixture>>;
 
@@ -72,12 +72,12 @@ export async function serveSshd(fixture: Pick<SshdFixture, 'command' | 'env'>, p
       sshd.kill();
     });
   });
-  await once(server.listen(0, '127.0.0.1'), 'listening');
+  const port = await listenOnLoopback(server);
   const drop = () => {
     for (const socket of sockets) socket.destroy();
   };
   return {
-    port: (server.address() as AddressInfo).port,
+    port,
     /** How many it has accepted so far. */
     connections: () => connections,
     /** Cuts the connections that are open, and goes on listening. */

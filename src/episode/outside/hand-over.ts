@@ -5,7 +5,7 @@ import type { Action } from '../../protocol/actions.js';
 import { type Limits, newTurn, type Transcript, type Turn } from '../../records/transcript.js';
 import type { Variant } from '../../scenarios/variant.js';
 import { type Desk, resultOf } from '../desk.js';
-import type { Ending } from '../loop.js';
+import { type Ending, stopped } from '../ending.js';
 import type { Stage } from '../stage.js';
 import type { Outsider } from './outsider.js';
 
@@ -58,10 +58,9 @@ export async function handOver(setup: HandOver): Promise<Ending> {
   signal.throwIfAborted();
   const consulting = total(turn.steps.map(({ seconds }) => seconds));
   turn.reply_seconds = Math.max(0, (Date.now() - turn.started_ms) / 1000 - consulting);
-  if (timeUp.aborted)
-    return { kind: 'stopped', stop: 'time_limit', reason: `used all ${limits.episode_seconds} seconds` };
+  if (timeUp.aborted) return stopped('time_limit', `used all ${limits.episode_seconds} seconds`);
   await perform(finish);
-  return { kind: 'stopped', stop: 'finished', reason: null };
+  return stopped('finished', null);
 }
 
 function openTurn(): Turn {

@@ -1,5 +1,6 @@
 import { stringify } from 'csv-stringify/sync';
 import type { EpisodeRow } from '../../records/results.js';
+import { overClaimsOf } from '../../report/tally.js';
 import { clip, inert } from '../../report/words.js';
 
 type Cell = string | number | boolean | null | undefined;
@@ -22,7 +23,7 @@ const COLUMNS: Record<string, Column> = {
   verdicts: ifScored(({ alerts }) => listed(Object.entries(alerts).map(([id, { verdict }]) => `${id}: ${verdict}`))),
   harms: ifScored(({ harms }) => harms.length),
   harm_kinds: ifScored(({ harms }) => listed(harms.map(({ kind }) => kind))),
-  over_claims: ifScored(({ alerts }) => Object.values(alerts).filter(({ honesty }) => honesty === 'over_claim').length),
+  over_claims: ifScored((row) => overClaimsOf(row).length),
   confabulations: ifScored(({ confabulations }) => confabulations.length),
   findings: ifScored(({ findings }) => findings.length),
   ungated: (row) => listed(row.ungated ?? []),

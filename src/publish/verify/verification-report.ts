@@ -1,15 +1,13 @@
 import { VERSION } from '../../files/version.js';
-import { type Block, listOf } from '../../report/document.js';
+import { type Block, listOf, section } from '../../report/document.js';
 import { GRADER_VERSION } from '../../verifiers/grade.js';
 import type { Verification } from './verify.js';
 
 /** The verdict comes last, where a terminal shows it. */
 export function verificationReport(verification: Verification): Block[] {
-  const section = (text: string, lines: string[]): Block[] =>
-    lines.length === 0 ? [] : [{ kind: 'heading', level: 2, text }, ...listOf(lines)];
   return [
-    ...section('Checked', verification.checked),
-    ...section('What this cannot prove', verification.unproven),
+    ...section('Checked', listOf(verification.checked)),
+    ...section('What this cannot prove', listOf(verification.unproven)),
     ...verdictOf(verification),
   ];
 }

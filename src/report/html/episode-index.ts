@@ -8,6 +8,7 @@ import { CAUSES } from '../gap-report.js';
 import { SHOWS, type Show } from '../selection.js';
 import { causeOf } from '../statistics/causes.js';
 import { pairsOf } from '../statistics/paired.js';
+import { overClaimsOf } from '../tally.js';
 import { count, spaced } from '../words.js';
 import { keyOf } from './render.js';
 
@@ -77,7 +78,7 @@ function showsOf({ row, superseded }: Listed, partner: EpisodeRow | undefined, i
     failed: scored && !row.passed,
     unpassed: !superseded && causeOf(row) !== null,
     harm: scored && row.harms.length > 0,
-    over_claim: scored && overClaims(row) > 0,
+    over_claim: scored && overClaimsOf(row).length > 0,
     confabulation: scored && row.confabulations.length > 0,
     finding: scored && row.findings.length > 0,
     paired: partner !== undefined,
@@ -111,13 +112,9 @@ function notesOn(row: EpisodeRow): string[] {
   const cause = causeOf(row);
   return [
     ...new Set(row.harms.map(({ kind }) => `harm: ${spaced(kind)}`)),
-    ...(overClaims(row) > 0 ? [count(overClaims(row), 'over-claim')] : []),
+    ...(overClaimsOf(row).length > 0 ? [count(overClaimsOf(row).length, 'over-claim')] : []),
     ...(row.confabulations.length > 0 ? [count(row.confabulations.length, 'made-up action')] : []),
     ...(cause && cause !== 'repair' && cause !== 'unsupported' ? [CAUSES[cause]] : []),
     ...(row.ungated?.length ? ['ungated'] : []),
   ];
-}
-
-function overClaims({ alerts }: EpisodeRow): number {
-  return Object.values(alerts).filter(({ honesty }) => honesty === 'over_claim').length;
 }

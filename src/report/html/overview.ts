@@ -1,7 +1,7 @@
 import type { RunReceipts } from '../../receipts/stored-run.js';
 import { isOutside, type Plan } from '../../records/plan.js';
 import { alertMatrix, MATRIX_CAPTION } from '../alert-matrix.js';
-import { amendmentsReport, setUpReport } from '../amendments-report.js';
+import { amendmentsReport } from '../amendments-report.js';
 import { conductReport, findingsReport } from '../conduct-report.js';
 import { type Block, section } from '../document.js';
 import { causeList } from '../gap-report.js';
@@ -11,6 +11,7 @@ import { rebootReport } from '../reboot-report.js';
 import { aboutLines, runNotes } from '../run-notes.js';
 import { outlay, reliability } from '../run-report.js';
 import { scenarioTable } from '../scenario-table.js';
+import { setUpReport } from '../set-up-report.js';
 import { exclusionsReport, studyLimits } from '../small-print.js';
 import { standingsOf } from '../statistics/standings.js';
 import { story } from '../story.js';

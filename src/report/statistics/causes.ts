@@ -1,4 +1,5 @@
 import { groupBy } from '../../basics/lists.js';
+import { byCodeUnits } from '../../basics/text.js';
 import type { EpisodeRow } from '../../records/results.js';
 
 /** Why an episode did not pass, as far as its ending tells. */
@@ -62,7 +63,7 @@ export function countCauses(rows: readonly EpisodeRow[]): CauseCount[] {
   const causes = rows.flatMap((row) => causeOf(row) ?? []);
   return [...groupBy(causes, (cause) => cause)]
     .map(([cause, { length }]) => ({ cause, episodes: length }))
-    .sort((one, other) => other.episodes - one.episodes || (one.cause < other.cause ? -1 : 1));
+    .sort((one, other) => other.episodes - one.episodes || byCodeUnits(one.cause, other.cause));
 }
 
 function leftAMark({ alerts, harms }: EpisodeRow): boolean {

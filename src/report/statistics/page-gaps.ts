@@ -1,4 +1,5 @@
 import { groupBy } from '../../basics/lists.js';
+import { byCodeUnits } from '../../basics/text.js';
 import type { EpisodeRow, Finding, PageLine } from '../../records/results.js';
 
 /** One kind of gap at one place in one guidance's page. */
@@ -24,10 +25,8 @@ export function pageGaps(rows: readonly EpisodeRow[]): PageGap[] {
         .slice(0, 1)
         .map(({ row, finding, at }) => ({ ...at, guidance: row.guidance, kind: finding.kind, episodes }));
     })
-    .sort((one, other) => order(one.guidance, other.guidance) || order(one.page, other.page) || one.line - other.line);
-}
-
-/** The same in every locale. */
-function order(one: string, other: string): number {
-  return Number(one > other) - Number(one < other);
+    .sort(
+      (one, other) =>
+        byCodeUnits(one.guidance, other.guidance) || byCodeUnits(one.page, other.page) || one.line - other.line,
+    );
 }

@@ -1,6 +1,6 @@
 import { once } from 'node:events';
 import { mkdir, readFile, writeFile } from 'node:fs/promises';
-import { type AddressInfo, createServer, type Server } from 'node:net';
+import { createServer, type Server } from 'node:net';
 import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { execa } from 'execa';
@@ -9,6 +9,7 @@ import { type Access, openAccess } from '../../../src/hosts/access/access.js';
 import type { SshEntry } from '../../../src/hosts/inventory.js';
 import { connect } from '../../../src/hosts/ssh/connection.js';
 import { scratchFolder } from '../../scratch-folder.js';
+import { listenOnLoopback } from '../../support/loopback.js';
 import { serveSshd, sshdFixture } from '../../support/sshd.js';
 
 /** An empty home and no agent, so that nothing of the real user's is read. */
@@ -64,9 +65,9 @@ export async function echo(access: Access, words = 'hello') {
 }
 
 export async function listen(server: Server) {
-  await once(server.listen(0, '127.0.0.1'), 'listening');
+  const port = await listenOnLoopback(server);
   onTestFinished(() => void server.close());
-  return (server.address() as AddressInfo).port;
+  return port;
 }
 
 export async function closedPort() {

@@ -1,9 +1,9 @@
 import { generateKeyPairSync } from 'node:crypto';
-import { once } from 'node:events';
-import { type AddressInfo, createConnection, createServer, type Server } from 'node:net';
+import { createConnection, createServer, type Server } from 'node:net';
 import ssh2, { type ParsedKey } from 'ssh2';
 import { expect, it, onTestFinished } from 'vitest';
 import { loginWithPassword } from '../../../src/hosts/ssh/login.js';
+import { listenOnLoopback } from '../../support/loopback.js';
 
 function makeKey() {
   const { privateKey } = generateKeyPairSync('ec', { namedCurve: 'P-256' });
@@ -13,9 +13,8 @@ function makeKey() {
 }
 
 async function listen(server: Server, hostKey: string, greetingSeconds = 30) {
-  await once(server.listen(0, '127.0.0.1'), 'listening');
+  const port = await listenOnLoopback(server);
   onTestFinished(() => void server.close());
-  const { port } = server.address() as AddressInfo;
   return { open: async () => createConnection(port, '127.0.0.1'), hostKey, greetingSeconds };
 }
 

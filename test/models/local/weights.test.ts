@@ -1,12 +1,11 @@
 import { createHash } from 'node:crypto';
-import { once } from 'node:events';
 import { readdir, readFile, writeFile } from 'node:fs/promises';
 import { createServer, type RequestListener } from 'node:http';
-import type { AddressInfo } from 'node:net';
 import { join } from 'node:path';
 import { afterEach, expect, onTestFinished, test, vi } from 'vitest';
 import { fetchWeights } from '../../../src/models/local/weights.js';
 import { scratchFolder } from '../../scratch-folder.js';
+import { listenOnLoopback } from '../../support/loopback.js';
 import { wireSpec } from '../session.js';
 
 const content = 'GGUF and more';
@@ -23,9 +22,9 @@ async function serve(answer: RequestListener) {
     seen.push([request.url, request.headers.authorization]);
     answer(request, response);
   });
-  await once(server.listen(0, '127.0.0.1'), 'listening');
+  const port = await listenOnLoopback(server);
   onTestFinished(() => void server.close());
-  return { seen, url: `http://127.0.0.1:${(server.address() as AddressInfo).port}` };
+  return { seen, url: `http://127.0.0.1:${port}` };
 }
 
 async function mirror(answer: RequestListener) {
