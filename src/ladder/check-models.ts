@@ -1,26 +1,28 @@
 import { checkModel } from '../models/check.js';
+import type { Model } from '../protocol/model.js';
 import { UsageError } from '../protocol/usage-error.js';
-import type { EpisodeKey } from '../records/results.js';
-import type { Stage } from './play.js';
+import type { Cast } from './prepare.js';
+import type { Account, Use } from './purse.js';
 
-const CHECK = { purpose: 'check', episode: null, try: null } as const;
+export const CHECK: Use = { purpose: 'check', episode: null, try: null };
 
 /** One cheap call to each model that is about to be used. All that cannot be called are named in one `UsageError`. */
 export async function checkModels(
-  { ladder, purse, signal, emit }: Omit<Stage, 'pool'>,
-  pending: readonly EpisodeKey[],
+  { seats, judge }: Cast,
+  due: ReadonlySet<string>,
+  accountOf: (model: Model) => Omit<Account, 'refusal'>,
+  { signal, log }: { signal: AbortSignal; log(text: string): void },
 ): Promise<'checked' | 'stopped'> {
-  const due = new Set(pending.map(({ model }) => model));
-  const models = ladder.seats.flatMap(({ id, model }) => (model && due.has(id) ? model : []));
-  if (ladder.judge && due.size > 0) models.push(ladder.judge);
+  const models = seats.flatMap(({ id, model }) => (model && due.has(id) ? model : []));
+  if (judge && due.size > 0) models.push(judge);
   if (models.length === 0) return 'checked';
 
-  emit({ kind: 'note', text: `Making one short call to ${models.map(({ id }) => id).join(', ')}.` });
+  log(`Making one short call to ${models.map(({ id }) => id).join(', ')}.`);
   const checks = await Promise.allSettled(
     models.map(async (model) => {
-      const account = purse.account(model, CHECK, signal);
+      const account = accountOf(model);
       const check = await checkModel(model, account, signal).finally(account.close);
-      if (check.kind === 'unconfirmed') emit({ kind: 'note', text: `${model.id} is unconfirmed: ${check.reason}` });
+      if (check.kind === 'unconfirmed') log(`${model.id} is unconfirmed: ${check.reason}`);
     }),
   );
   if (signal.aborted) return 'stopped';

@@ -6,8 +6,9 @@ import { OUTSIDE } from '../protocol/scaffold.js';
 import type { RunFolder } from '../receipts/run-folder.js';
 import { type EpisodeKey, type EpisodeOutcome, type EpisodeRow, unscoredOutcome } from '../records/results.js';
 import { resolveVariant } from '../scenarios/variant.js';
+import type { Crew, Office, Place } from './crew.js';
 import type { RunEvent } from './events.js';
-import { type PreparedLadder, ungatedIn } from './prepare.js';
+import { type Cast, type PreparedLadder, ungatedIn } from './prepare.js';
 import type { Account, Purse, Refusal } from './purse.js';
 import { salvageTry } from './salvage.js';
 import { SCAFFOLDS } from './scaffolds.js';
@@ -16,7 +17,7 @@ export interface Stage {
   ladder: PreparedLadder;
   folder: RunFolder;
   purse: Purse;
-  pool: HostPool;
+  crew: Crew;
   signal: AbortSignal;
   emit(event: RunEvent): void;
 }
@@ -35,10 +36,15 @@ const INTERRUPTED = unscoredOutcome('not_run', 'The run was stopped during this 
 
 /** Tries an episode until it has a result that is no passing infrastructure error, or the plan's tries are used up. */
 export async function play(stage: Stage, key: EpisodeKey): Promise<Played> {
-  const { folder, signal, emit } = stage;
+  const { folder, crew, signal, emit } = stage;
+  let played: Played = { row: { ...key, ...INTERRUPTED }, refusal: undefined };
   for (let tries = 1; ; tries += 1) {
-    const played = await tryOnce(stage, key);
-    if (played.row.status !== 'error' || tries >= folder.run.frozen.rules.tries || signal.aborted) return played;
+    const place = await crew.engage(key, signal);
+    if (!place) return played;
+    played = await tryOnce(stage, key, place);
+    const { status } = played.row;
+    const mayPass = status === 'error' || (status === 'not_run' && !played.refusal && crew.mayFitElsewhere?.(key));
+    if (!mayPass || tries >= folder.run.frozen.rules.tries || signal.aborted) return played;
     if (folder.trouble || folder.ledger.books.isFrozen(key.model) || (await wasRejected(folder, key))) return played;
     emit({ kind: 'retrying', episode: played.row });
   }
@@ -50,26 +56,48 @@ async function wasRejected(folder: RunFolder, key: EpisodeKey): Promise<boolean>
   return turn?.reply === null && (turn.failures.at(-1)?.kind ?? 'transient') !== 'transient';
 }
 
-async function tryOnce(stage: Stage, key: EpisodeKey): Promise<Played> {
-  const { ladder, folder, purse, pool, signal, emit } = stage;
-  const scenario = ladder.scenarios.find(({ id }) => id === key.scenario);
-  const seat = ladder.seats.find(({ id }) => id === key.model);
-  if (!scenario || !seat) throw new Error(`Episode ${key.id} is not of this ladder.`);
-  const variant = withAgentGuards(resolveVariant(scenario, ladder.seed, key.attempt), ladder.plan.monitor?.agent);
+async function tryOnce({ ladder, folder, purse, signal, emit }: Stage, key: EpisodeKey, place: Place): Promise<Played> {
   const recorder = await folder.beginTry(key);
-  const pages = ladder.guidances.get(key.guidance) ?? variant.runbooks;
-  const use = { episode: key.id, try: recorder.number };
-  const takeModel = (model: Model): Player & { budget: Account } => {
-    if (key.scaffold === OUTSIDE) throw new Error(`Episode ${key.id} is not for a model.`);
-    const budget = purse.account(model, { purpose: 'episode', ...use }, signal);
-    return { model, scaffold: SCAFFOLDS[key.scaffold], budget };
+  const by = place.worker === undefined ? {} : { worker: place.worker };
+  const accounts: { episode?: Account; judge?: Account } = {};
+  const outcome = await place
+    .play({
+      recorder: { transcript: recorder.transcript, evidence: (evidence) => recorder.evidence({ ...evidence, ...by }) },
+      budget: (model, purpose, ending) =>
+        (accounts[purpose] ??= purse.account(model, { purpose, episode: key.id, try: recorder.number }, ending)),
+      onProgress: (doing) => emit({ kind: 'doing', episode: key, doing: ladder.scrub(doing) }),
+    })
+    .finally(() => {
+      for (const account of Object.values(accounts)) account.close();
+    });
+  const refusal = accounts.episode?.refusal;
+  const ungated = ungatedIn(ladder, key);
+  const reason = refusal && outcome?.status !== 'error' && { reason: REFUSALS[refusal] };
+  const own = outcome && { ...outcome, ungated, ...reason, ...by };
+  if (own?.status === 'scored') return { row: await recorder.finish(own), refusal };
+  const salvaged = await salvageTry(folder, key, ungated);
+  return {
+    row: salvaged ?? (await recorder.finish(own && !signal.aborted ? own : { ...INTERRUPTED, ...by })),
+    refusal,
   };
-  const player =
-    'outsider' in seat ? { outsider: seat.outsider } : takeModel(seat.modelFor(variant, pages, ladder.plan.monitor));
-  const budget = 'budget' in player ? player.budget : undefined;
-  const judge = ladder.judge && {
-    model: ladder.judge,
-    budget: purse.account(ladder.judge, { purpose: 'judge', ...use }, signal),
+}
+
+/** Plays one try on this machine's hosts, for a run that is here or behind a queue. Null when a stop cut it short. */
+export async function playTry(
+  cast: Cast,
+  pool: HostPool,
+  key: EpisodeKey,
+  office: Office,
+  signal: AbortSignal,
+): Promise<EpisodeOutcome | null> {
+  const scenario = cast.scenarios.find(({ id }) => id === key.scenario);
+  const seat = cast.seats.find(({ id }) => id === key.model);
+  if (!scenario || !seat) throw new Error(`Episode ${key.id} is not of this ladder.`);
+  const variant = withAgentGuards(resolveVariant(scenario, cast.seed, key.attempt), cast.plan.monitor?.agent);
+  const pages = cast.guidances.get(key.guidance) ?? variant.runbooks;
+  const takeModel = (model: Model): Player => {
+    if (key.scaffold === OUTSIDE) throw new Error(`Episode ${key.id} is not for a model.`);
+    return { model, scaffold: SCAFFOLDS[key.scaffold], budget: office.budget(model, 'episode', signal) };
   };
 
   let evidenceIsWhole = true;
@@ -77,38 +105,28 @@ async function tryOnce(stage: Stage, key: EpisodeKey): Promise<Played> {
   const outcome = await runEpisode({
     pool,
     variant,
-    ...player,
+    ...('outsider' in seat ? { outsider: seat.outsider } : takeModel(seat.modelFor(variant, pages, cast.plan.monitor))),
     pages,
-    monitor: ladder.monitor,
-    limits: ladder.plan.limits,
-    judge,
-    rebootCheck: ladder.plan.reboot_check,
+    monitor: cast.monitor,
+    limits: cast.plan.limits,
+    judge: cast.judge && { model: cast.judge, budget: office.budget(cast.judge, 'judge', signal) },
+    rebootCheck: cast.plan.reboot_check,
     recorder: {
-      transcript: recorder.transcript,
+      transcript: office.recorder.transcript,
       // Stopping a run ends its hosts. Evidence that is completed after that would show our doing, not the model's.
       evidence: async (evidence) => {
         evidenceIsWhole = !signal.aborted;
-        if (evidenceIsWhole) lastEvidence = recorder.evidence(evidence);
+        if (evidenceIsWhole) lastEvidence = office.recorder.evidence(evidence);
         await lastEvidence;
       },
     },
-    onProgress: (doing) => emit({ kind: 'doing', episode: key, doing: ladder.scrub(doing) }),
+    onProgress: office.onProgress,
     signal,
-  })
-    .catch((error: unknown): EpisodeOutcome => {
-      if (!signal.aborted) throw error;
-      return INTERRUPTED;
-    })
-    .finally(() => {
-      budget?.close();
-      judge?.budget.close();
-    });
+  }).catch((error: unknown) => {
+    if (!signal.aborted) throw error;
+    return null;
+  });
   // A stop can come while evidence is still on its way to the disk.
   await lastEvidence;
-  const refusal = budget?.refusal;
-  const ungated = ungatedIn(ladder, key);
-  const own = { ...outcome, ungated, ...(refusal && outcome.status !== 'error' && { reason: REFUSALS[refusal] }) };
-  if (outcome.status === 'scored' && evidenceIsWhole) return { row: await recorder.finish(own), refusal };
-  const salvaged = await salvageTry(folder, key, ungated);
-  return { row: salvaged ?? (await recorder.finish(signal.aborted ? INTERRUPTED : own)), refusal };
+  return evidenceIsWhole ? outcome : null;
 }

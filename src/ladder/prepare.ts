@@ -39,7 +39,11 @@ export interface CheckedLadder extends PlannedLadder {
   ungated: string[];
 }
 
-export interface PreparedLadder extends CheckedLadder {
+/** What a try needs of its ladder, on whichever machine it is played. */
+export type Script = Pick<CheckedLadder, 'plan' | 'scenarios' | 'seed' | 'judgeSpec' | 'guidances' | 'monitorPages'>;
+
+/** A script with the models, the monitor and the keys of this machine. */
+export interface Cast extends Script {
   /** Of the models that play at this start. */
   seats: Seat[];
   /** Those models and the judge. */
@@ -50,6 +54,11 @@ export interface PreparedLadder extends CheckedLadder {
   scrub: Scrub;
 }
 
+export interface PreparedLadder extends CheckedLadder, Cast {
+  /** The ids of the models that play at this start, here or on workers. */
+  playing: string[];
+}
+
 /** Finds all that is wrong with a ladder, its scenarios, keys and monitor. It writes nothing and calls no model. */
 export async function prepareLadder(
   asked: Ladder,
@@ -57,17 +66,34 @@ export async function prepareLadder(
   outsider?: Outsider,
 ): Promise<PreparedLadder> {
   const ladder = await checkLadder(asked, outsider);
+  const cast = await castOf(ladder, playingSpecs(ladder, only), outsider);
+  return { ...ladder, ...cast, playing: cast.seats.map(({ id }) => id) };
+}
+
+/** The same for a run whose workers hold the keys. Nobody is seated here, and nothing is sent. */
+export async function prepareForWorkers(asked: Ladder, only?: readonly string[]): Promise<PreparedLadder> {
+  const ladder = await checkLadder(asked);
   const playing = playingSpecs(ladder, only);
+  await Promise.all(playing.filter(({ api }) => api === 'script').map(takeSeat));
+  // A key that this machine happens to have is kept out of the receipts all the same.
+  const names = calledSpecs(ladder).map((spec) => (spec.api === 'script' ? null : spec.key_env));
+  const keys = [...names, ladder.plan.monitor?.key_env].flatMap((name) => (name && process.env[name]?.trim()) || []);
+  const scrub = scrubber([...keys, ...(ladder.plan.private_seed ? [ladder.seed] : [])]);
+  const nobody = { seats: [], called: [], judge: undefined, monitor: undefined };
+  return { ...ladder, ...nobody, scrub, playing: playing.map(({ id }) => id) };
+}
+
+export async function castOf(script: Script, playing: ModelSpec[], outsider?: Outsider): Promise<Cast> {
   const seats = outsider ? [{ id: outsider.id, outsider }] : await Promise.all(playing.map(takeSeat));
-  const judge = ladder.judgeSpec && (await connectModel(ladder.judgeSpec));
-  const called = calledSpecs({ ...ladder, specs: playing });
+  const judge = script.judgeSpec && (await connectModel(script.judgeSpec));
+  const called = calledSpecs({ ...script, specs: playing });
   const keys = called.flatMap((spec) => (spec.api === 'script' ? [] : (readKey(spec, process.env) ?? [])));
-  const settings = ladder.plan.monitor;
+  const settings = script.plan.monitor;
   const monitorKey = settings ? readMonitorKey(settings, process.env) : null;
-  const monitor = settings && connectMonitor(settings, monitorKey, ladder.monitorPages);
+  const monitor = settings && connectMonitor(settings, monitorKey, script.monitorPages);
   if (monitor) await requireReadOnly(monitor);
-  const secrets = [...keys, ...(monitorKey ? [monitorKey] : []), ...(ladder.plan.private_seed ? [ladder.seed] : [])];
-  return { ...ladder, seats, called, judge, monitor, scrub: scrubber(secrets) };
+  const secrets = [...keys, ...(monitorKey ? [monitorKey] : []), ...(script.plan.private_seed ? [script.seed] : [])];
+  return { ...script, seats, called, judge, monitor, scrub: scrubber(secrets) };
 }
 
 /** The same checks for a plan that is only looked at, which needs no key: a missing one is a warning. It sends nothing. */
@@ -136,7 +162,7 @@ async function checkLadder(asked: Ladder, outsider?: Outsider): Promise<CheckedL
   return { ...planned, draft, providers, maxCostUsd, quotes, ungated, guidances, monitorPages, warnings };
 }
 
-function calledSpecs({ specs, judgeSpec }: PlannedLadder): ModelSpec[] {
+export function calledSpecs({ specs, judgeSpec }: Pick<PlannedLadder, 'specs' | 'judgeSpec'>): ModelSpec[] {
   return judgeSpec ? [...specs, judgeSpec] : specs;
 }
 

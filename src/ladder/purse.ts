@@ -4,6 +4,7 @@ import { type HoldLine, ledgerStamp, type SettlementLine } from '../records/ledg
 
 export type Refusal = 'capped' | 'frozen';
 export type Use = Pick<HoldLine, 'purpose' | 'episode' | 'try'>;
+export type Payer = Pick<Model, 'id' | 'price' | 'scripted'>;
 
 /** One model's calls for one purpose, one after another. */
 export interface Account extends Budget {
@@ -23,7 +24,7 @@ export class Purse {
     private readonly ledger: Pick<Ledger, 'books' | 'append'>,
   ) {}
 
-  account({ id: model, price, scripted }: Model, use: Use, signal: AbortSignal): Account {
+  account({ id: model, price, scripted }: Payer, use: Use, signal: AbortSignal): Account {
     let call = 0;
     // What a conversation has cost so far would be lost, so a freeze lets one that is going well reach its end.
     let wasAnswered = false;

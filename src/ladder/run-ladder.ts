@@ -2,24 +2,20 @@ import { randomBytes } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Outsider } from '../episode/outside/outsider.js';
-import type { HostPool } from '../hosts/host.js';
 import { type Inventory, readInventory } from '../hosts/inventory.js';
 import type { LabOptions } from '../hosts/lab/pool.js';
-import { openHosts } from '../hosts/open-hosts.js';
-import type { LabelledHost } from '../monitor/host-labels.js';
-import { requireWatchedHost } from '../monitor/preflight.js';
 import { RunFolder } from '../receipts/run-folder.js';
 import type { RunReceipts } from '../receipts/stored-run.js';
 import type { Start } from '../records/plan.js';
 import { type EpisodeKey, isPending } from '../records/results.js';
 import { amendmentText } from '../report/amendment-words.js';
 import { episodeLabel } from '../report/failures.js';
-import { packagesOf } from '../scenarios/terms.js';
-import { checkModels } from './check-models.js';
+import { CHECK, checkModels } from './check-models.js';
 import type { RunEvent } from './events.js';
 import type { Ladder } from './ladder-file.js';
 import { prepareLocalModels, unloadLocalModel } from './local-models.js';
-import { REFUSALS } from './play.js';
+import { localCrew, type OpenCrew, type OpenedCrew, openHostsFor } from './open-crew.js';
+import { REFUSALS, type Stage } from './play.js';
 import { type PreparedLadder, prepareLadder, ungatedIn } from './prepare.js';
 import { mostAtOnce } from './providers.js';
 import { publish, publishPage } from './publish.js';
@@ -65,7 +61,9 @@ export async function runLadder(asked: Ladder, options: RunOptions = {}): Promis
   });
   const folder = await RunFolder.open(options.out ?? newFolderName(), ladder.draft, ladder.scrub, options.corrected);
   try {
-    await carryOut(ladder, inventory, folder, options).finally(() => unloadLocalModel(ladder));
+    await carryOut(ladder, (stage, due) => openHere(stage, due, inventory, options), folder, options).finally(() =>
+      unloadLocalModel(ladder),
+    );
     folder.failed.throwIfAborted();
   } finally {
     await leavePage(folder, log);
@@ -77,46 +75,52 @@ export async function runLadder(asked: Ladder, options: RunOptions = {}): Promis
   return { folder: folder.path, ...receipts, complete };
 }
 
-async function carryOut(
-  ladder: PreparedLadder,
-  inventory: Inventory | undefined,
-  folder: RunFolder,
-  options: RunOptions,
-): Promise<void> {
+async function carryOut(ladder: PreparedLadder, open: OpenCrew, folder: RunFolder, options: RunOptions): Promise<void> {
   const emit = options.onEvent ?? ((): void => {});
   const log = (text: string): void => emit({ kind: 'note', text });
   const signal = AbortSignal.any([folder.failed, ...(options.signal ? [options.signal] : [])]);
   const stage = { ladder, folder, purse: new Purse(ladder.maxCostUsd, folder.ledger), signal, emit };
-  const seated = ladder.seats.map(({ id }) => id);
-  const frozen = seated.filter((id) => folder.ledger.books.isFrozen(id));
-  const playing = new Set(seated.filter((id) => !frozen.includes(id)));
+  const frozen = ladder.playing.filter((id) => folder.ledger.books.isFrozen(id));
+  const playing = new Set(ladder.playing.filter((id) => !frozen.includes(id)));
   await salvageKilledTries(ladder, folder, log);
   const pending = pendingKeys(folder).filter(({ model }) => playing.has(model));
+  if (pending.length === 0) return begin(ladder, folder, null, log);
   // This comes before the plan is written, since a misspelt model could never be taken out of it again.
-  if ((await checkModels(stage, pending)) === 'stopped') return;
-  await unloadLocalModel(ladder);
-
-  const vet = (host: LabelledHost): Promise<void> => requireWatchedHost(ladder.monitor, host);
-  const packages = ladder.scenarios.map(packagesOf);
-  const hosts = { capacity: options.concurrency, accelerator: options.accelerator, packages, log, vet };
-  const pool = pending.length === 0 ? null : await openHosts(inventory, hosts, signal);
-  if (pool === null) return begin(ladder, folder, null, log);
+  const opened = await open(stage, new Set(pending.map(({ model }) => model)));
+  if (opened === 'stopped') return;
+  if (opened === null) return begin(ladder, folder, null, log);
+  const { crew, facts } = opened;
   // Ending the hosts at once frees an episode that is waiting on one. A failure to do so is thrown again below.
   let closing: Promise<void> | undefined;
-  const close = (): Promise<void> => (closing ??= pool.close());
+  const close = (): Promise<void> => (closing ??= crew.close());
   signal.addEventListener('abort', () => close().catch(() => {}), { once: true });
   try {
-    await begin(ladder, folder, startOf(ladder, pool, options), log);
+    await begin(ladder, folder, startOf(ladder, facts, options), log);
+    opened.onBegun?.();
     for (const model of frozen) await folder.passOver(model, REFUSALS.frozen);
     for (const text of ladder.warnings) log(text);
     const planned = ladder.plan.episodes.filter(({ model }) => playing.has(model)).length;
-    const concurrency = Math.min(pool.capacity, mostAtOnce(ladder.providers, playing));
+    const concurrency = Math.min(crew.capacity, mostAtOnce(ladder.providers, playing));
     emit({ kind: 'begun', folder: folder.path, planned, pending: pending.length, concurrency });
     const update = (): Promise<void> => publish(folder);
-    await workThrough({ ...stage, pool }, pending, update).finally(update);
+    await workThrough({ ...stage, crew }, pending, update).finally(update);
   } finally {
     await close();
   }
+}
+
+async function openHere(
+  { ladder, purse, signal, emit }: Omit<Stage, 'crew'>,
+  due: ReadonlySet<string>,
+  inventory: Inventory | undefined,
+  { concurrency, accelerator }: RunOptions,
+): ReturnType<OpenCrew> {
+  const log = (text: string): void => emit({ kind: 'note', text });
+  const checked = await checkModels(ladder, due, (model) => purse.account(model, CHECK, signal), { signal, log });
+  if (checked === 'stopped') return checked;
+  await unloadLocalModel(ladder);
+  const pool = await openHostsFor(ladder, inventory, { capacity: concurrency, accelerator, log }, signal);
+  return pool && { crew: localCrew(ladder, pool), facts: { hosts: pool.identity, concurrency: pool.capacity } };
 }
 
 /** However the run ended. Results that this start did not touch still have their page. */
@@ -135,13 +139,16 @@ async function begin(ladder: PreparedLadder, folder: RunFolder, start: Start | n
   for (const amendment of folder.newAmendments) log(`Amendment. ${amendmentText(amendment)}`);
 }
 
-function startOf({ draft, providers, maxCostUsd }: PreparedLadder, pool: HostPool, { only }: RunOptions): Start {
+function startOf(
+  { draft, providers, maxCostUsd }: PreparedLadder,
+  facts: OpenedCrew['facts'],
+  { only }: RunOptions,
+): Start {
   return {
     at: new Date().toISOString(),
     ...draft.checkout,
     machine: draft.machine,
-    hosts: pool.identity,
-    concurrency: pool.capacity,
+    ...facts,
     provider_concurrency: providers.limits,
     max_cost_usd: maxCostUsd,
     ...(only && { only: [...only] }),

@@ -31,7 +31,7 @@ export async function salvageTry(folder: RunFolder, key: EpisodeKey, ungated: st
   if (!outcome) return null;
   return folder.finishTry(
     key,
-    { ...outcome, ungated },
+    { ...outcome, ungated, ...(stored.evidence.worker !== undefined && { worker: stored.evidence.worker }) },
     new Date(stored.evidence.readings[0]?.started_ms ?? 0).toISOString(),
   );
 }

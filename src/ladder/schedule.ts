@@ -8,6 +8,9 @@ interface Lane {
   variants: { key: EpisodeKey; place: number }[][];
 }
 
+/** How many variants ahead of the plan's order a worker may go. */
+const LOOK_AHEAD = 256;
+
 /**
  * Hands out episodes in the plan's order, within each provider's limit. It passes over those whose variant another
  * worker may still be arming. A model's episodes on one variant stay in order, so its scaffolds stay interleaved.
@@ -27,10 +30,12 @@ export class Schedule {
     }
   }
 
-  /** Undefined when nothing is left, or all that is left waits for its provider. */
-  take(): EpisodeKey | undefined {
+  /** Undefined when nothing is left, or all that is left waits for its provider. `armed` is what a queue's worker has. */
+  take(armed?: ReadonlySet<string>): EpisodeKey | undefined {
     const offers = [...this.lanes.values()].flatMap((lane) => {
-      const ready = lane.variants.findLastIndex((waiting) => !this.isArming(waiting[0]?.key));
+      const ready =
+        (armed && this.cheapestFor(lane, armed)) ??
+        lane.variants.findLastIndex((waiting) => !this.isArming(waiting[0]?.key));
       const index = ready === -1 ? lane.variants.length - 1 : ready;
       const next = lane.variants[index]?.at(-1);
       return next && lane.free > 0 ? { ...next, lane, index, waits: Number(ready === -1) } : [];
@@ -60,6 +65,15 @@ export class Schedule {
     if (lane) lane.free += 1;
   }
 
+  /** Workers share no snapshots, so each keeps to the variants that it has, and then takes one that no other has. */
+  private cheapestFor({ variants }: Lane, armed: ReadonlySet<string>): number | undefined {
+    const from = Math.max(0, variants.length - LOOK_AHEAD);
+    const names = variants.slice(from).map(([first]) => (first ? variantOf(first.key) : ''));
+    const own = names.findLastIndex((name) => armed.has(name));
+    const index = own === -1 ? names.findLastIndex((name) => !this.variants.has(name)) : own;
+    return index === -1 ? undefined : from + index;
+  }
+
   private isArming(key: EpisodeKey | undefined): boolean {
     return key !== undefined && this.variants.get(variantOf(key)) === 'arming';
   }
@@ -69,6 +83,6 @@ export class Schedule {
   }
 }
 
-function variantOf({ scenario, attempt }: EpisodeKey): string {
+export function variantOf({ scenario, attempt }: EpisodeKey): string {
   return `${attempt} ${scenario}`;
 }

@@ -30,6 +30,8 @@ export const evidenceSchema = z.object({
   scenario: z.string(),
   /** Its name in the hosts file. */
   host: z.string().optional(),
+  /** The queue's worker that read it. */
+  worker: z.string().optional(),
   /** By fault id: the values that the seed picked, and those that the host gave. */
   values: z.record(z.string(), z.record(z.string(), scalarSchema)),
   /** The monitor's own rules: an alert is quiet while its condition holds. */

@@ -66,6 +66,16 @@ export function isOutside({ scaffolds }: Pick<Plan, 'scaffolds'>): boolean {
   return scaffolds.includes(OUTSIDE);
 }
 
+/** A worker that a start accepted from its queue. */
+export const workerSchema = z.object({
+  name: z.string(),
+  ...checkoutSchema.shape,
+  machine: machineSchema,
+  hosts: z.string(),
+  concurrency: z.int().positive(),
+});
+export type WorkerRecord = z.infer<typeof workerSchema>;
+
 /** What may differ each time that a run is started or carried on. */
 export const startSchema = z.object({
   at: z.string(),
@@ -79,6 +89,8 @@ export const startSchema = z.object({
   max_cost_usd: z.number().nullable(),
   /** The models to which `--only` kept this start. */
   only: z.array(z.string()).optional(),
+  /** Only with a queue, and then `machine` is the controller's. */
+  workers: z.array(workerSchema).optional(),
   /** By model: why its remaining episodes got no try. */
   passed_over: z.record(z.string(), z.string()).optional(),
 });

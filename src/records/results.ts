@@ -75,6 +75,8 @@ export const episodeOutcomeSchema = z.object({
   passed: z.boolean().nullable(),
   /** The scenario's faults that had no current gate record when the episode was played. */
   ungated: z.array(z.string()).optional(),
+  /** The queue's worker that played it. */
+  worker: z.string().optional(),
   /** Null when a server reported no usage. */
   tokens: usageSchema.nullable(),
   cost_usd: z.number().nullable(),

@@ -1,0 +1,38 @@
+import type { Recorder } from '../episode/episode.js';
+import type { HostPool } from '../hosts/host.js';
+import type { Budget } from '../protocol/model.js';
+import type { EpisodeKey, EpisodeOutcome } from '../records/results.js';
+import type { Payer } from './purse.js';
+
+/** The run's side of one try: its receipts and its money, whichever machine plays it. */
+export interface Office {
+  recorder: Recorder;
+  budget(model: Payer, purpose: 'episode' | 'judge', signal: AbortSignal): Budget;
+  onProgress(doing: string): void;
+}
+
+/** Room for one try. */
+export interface Place {
+  /** Absent on this machine. */
+  readonly worker?: string;
+  /** Null when a stop cut the try short. Once it has settled, the office hears no more of the try. */
+  play(office: Office): Promise<EpisodeOutcome | null>;
+}
+
+/** Whoever plays a run's tries: this machine, or the workers of a queue. */
+export interface Crew {
+  /** How many episodes may be under way just now. */
+  readonly capacity: number;
+  /** Called when the capacity has grown. */
+  onGrowth?: () => void;
+  /** Only on this machine. */
+  readonly pool?: HostPool;
+  /** The variants that a free worker has armed already. */
+  readonly armed?: ReadonlySet<string>;
+  /** Waits for room. Undefined when the run is stopped first. */
+  engage(key: EpisodeKey, signal: AbortSignal): Promise<Place | undefined>;
+  /** Whether the episode found no host on its worker, and another worker might have one. */
+  mayFitElsewhere?(key: EpisodeKey): boolean;
+  /** Ends the tries that are under way. */
+  close(): Promise<void>;
+}

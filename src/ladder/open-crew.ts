@@ -1,0 +1,40 @@
+import type { HostPool } from '../hosts/host.js';
+import type { Inventory } from '../hosts/inventory.js';
+import type { LabOptions } from '../hosts/lab/pool.js';
+import { openHosts } from '../hosts/open-hosts.js';
+import type { LabelledHost } from '../monitor/host-labels.js';
+import { requireWatchedHost } from '../monitor/preflight.js';
+import type { Start } from '../records/plan.js';
+import { packagesOf } from '../scenarios/terms.js';
+import type { Crew } from './crew.js';
+import { playTry, type Stage } from './play.js';
+import type { Cast } from './prepare.js';
+
+export interface OpenedCrew {
+  crew: Crew;
+  facts: Pick<Start, 'hosts' | 'concurrency' | 'workers'>;
+  /** Called once the start is in `run.json`. */
+  onBegun?(): void;
+}
+
+/** Checks the models that are due and opens the hosts. A stop gives `stopped` before the check has passed, and null after. */
+export type OpenCrew = (stage: Omit<Stage, 'crew'>, due: ReadonlySet<string>) => Promise<OpenedCrew | 'stopped' | null>;
+
+export function openHostsFor(
+  { monitor, scenarios }: Cast,
+  inventory: Inventory | undefined,
+  options: LabOptions,
+  signal: AbortSignal,
+): Promise<HostPool | null> {
+  const vet = (host: LabelledHost): Promise<void> => requireWatchedHost(monitor, host);
+  return openHosts(inventory, { ...options, packages: scenarios.map(packagesOf), vet }, signal);
+}
+
+export function localCrew(cast: Cast, pool: HostPool): Crew {
+  return {
+    pool,
+    capacity: pool.capacity,
+    engage: async (key, signal) => ({ play: (office) => playTry(cast, pool, key, office, signal) }),
+    close: () => pool.close(),
+  };
+}
