@@ -1,11 +1,14 @@
 export { type GateOptions, runGates } from './gate/run-gates.js';
 export { buildLab, cleanLab } from './hosts/lab/build.js';
 export { diagnose } from './hosts/lab/prerequisites.js';
+export { importLab } from './hosts/lab/transfer/import-image.js';
+export type { CarriedLab } from './hosts/lab/transfer/manifest.js';
 export { editorSchemas } from './kit/editor-schemas.js';
 export { type NewPack, newPack } from './kit/new-pack.js';
 export { runShell, type ShellOptions } from './kit/shell/run-shell.js';
 export { type Demands, unmetDemands } from './ladder/demands.js';
 export type { RunEvent } from './ladder/events.js';
+export { type ExportLabOptions, exportLab } from './ladder/export-lab.js';
 export { type Ladder, loadLadder } from './ladder/ladder-file.js';
 export { checkHosts, enrollHost, labUp, releaseHost } from './ladder/manage-hosts.js';
 export { previewLadder } from './ladder/prepare.js';

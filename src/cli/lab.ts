@@ -1,6 +1,8 @@
 import { once } from 'node:events';
 import type { Command } from 'commander';
+import type { CarriedLab } from '../hosts/lab/transfer/manifest.js';
 import type { RunOptions } from '../ladder/run-ladder.js';
+import { UsageError } from '../protocol/usage-error.js';
 import { acceleratorOption, packOption } from './flags.js';
 import { stopSignal } from './stop.js';
 
@@ -8,6 +10,10 @@ interface UpFlags {
   hostsOut: string;
   pack?: string[];
   accel?: RunOptions['accelerator'];
+}
+
+interface ExportFlags extends Omit<UpFlags, 'hostsOut'> {
+  out?: string;
 }
 
 export function addLab(program: Command): void {
@@ -20,6 +26,19 @@ export function addLab(program: Command): void {
     .addOption(packOption())
     .addOption(acceleratorOption())
     .action(up);
+  lab
+    .command('export')
+    .description('write the image and its added packages to a file, for other machines; it holds private keys')
+    .argument('[file]', 'the file to write')
+    .option('--out <file>', 'the same')
+    .addOption(packOption())
+    .addOption(acceleratorOption())
+    .action(exportTo);
+  lab
+    .command('import')
+    .description("make an exported image this machine's, in place of its own")
+    .argument('<file>', 'what lab export wrote')
+    .action(importFrom);
   lab.command('clean').description('empty the cache of images and snapshots').action(clean);
 }
 
@@ -48,6 +67,34 @@ async function up({ hostsOut, pack: packs = [], accel }: UpFlags): Promise<void>
   await held.ended;
   await held.close();
   if (!signal.aborted) throw new Error('The lab VM has gone down.');
+}
+
+async function exportTo(file: string | undefined, { out, pack: packs, accel }: ExportFlags): Promise<void> {
+  const path = file ?? out;
+  if (path === undefined || path !== (out ?? path)) {
+    throw new UsageError('Name one file to write, as in: boxscore lab export lab.zip');
+  }
+  const { exportLab } = await import('../ladder/export-lab.js');
+  const { log } = await import('./output.js');
+  const signal = stopSignal();
+  const stopped = once(signal, 'abort').then(() => undefined);
+  const lab = await Promise.race([stopped, exportLab(path, { packs, log, accelerator: accel, signal })]);
+  if (!lab) throw new Error(`Stopped before ${path} was written.`);
+  await tell('Exported', lab, `${path} holds the lab's private SSH keys, so only you may read it. Do not publish it.`);
+}
+
+async function importFrom(path: string): Promise<void> {
+  const { importLab } = await import('../hosts/lab/transfer/import-image.js');
+  const { log } = await import('./output.js');
+  const lab = await importLab(path, { log });
+  await tell('Imported', lab, 'The next run, or boxscore lab build, makes its base snapshot if there is none.');
+}
+
+async function tell(verb: string, { identity, packageSets }: CarriedLab, advice: string): Promise<void> {
+  const { count } = await import('../report/words.js');
+  const { print } = await import('./output.js');
+  const added = packageSets === 0 ? '' : `, with ${count(packageSets, 'set')} of added packages`;
+  print([{ kind: 'list', items: [{ text: `${verb} ${identity}${added}.`, details: [advice] }] }]);
 }
 
 async function clean(): Promise<void> {

@@ -6,6 +6,8 @@ import { requirePrerequisites } from './prerequisites.js';
 import type { Log } from './programs.js';
 import type { Accelerator } from './qemu-arguments.js';
 
+export const DEFAULT_SUITE = 'bookworm';
+
 export interface BuildOptions {
   /** By default BOXSCORE_ACCEL, or else KVM if a test boot shows that it works. */
   accelerator?: Accelerator | undefined;
@@ -35,7 +37,11 @@ export async function cleanLab(): Promise<string> {
   return cache.directory;
 }
 
-export async function enterLab({ accelerator, suite = 'bookworm', log = () => {} }: BuildOptions): Promise<BuiltLab> {
+export async function enterLab({
+  accelerator,
+  suite = DEFAULT_SUITE,
+  log = () => {},
+}: BuildOptions): Promise<BuiltLab> {
   const requested = await requestedAccelerator(accelerator);
   await requirePrerequisites('run');
   const cache = new Cache();

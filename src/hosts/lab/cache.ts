@@ -65,7 +65,7 @@ export class Cache {
     signal?: AbortSignal,
     ground?: Entry,
   ): Promise<Entry> {
-    const name = `${kind}-${digest(inputs)}`;
+    const name = entryName(kind, inputs);
     const unhold = await this.#administer(() => hold(this.path(name)));
     try {
       const isNew = !existsSync(this.path(name));
@@ -108,13 +108,47 @@ export class Cache {
   clean(): Promise<void> {
     return this.#administer(async () => {
       const { names, held } = await this.#sweep();
-      if (held.size > 0) {
-        throw new UsageError(
-          `Another run is using the lab in ${this.directory}. Let it end, or wait ${STALE_SECONDS} s if it was killed.`,
-        );
-      }
+      if (held.size > 0) throw this.#inUse();
       for (const name of names) await this.#discard(name);
     });
+  }
+
+  /**
+   * Takes in the entries, made elsewhere, that `fill` leaves in a folder. One that is here already stays. One that
+   * was made otherwise under the same name goes, with all that stands on it, unless a run is using it.
+   */
+  async adopt(fill: (folder: string) => Promise<void>): Promise<void> {
+    const owner = `user-${randomName()}`;
+    const folder = `${owner}.partial-${randomName()}`;
+    const unhold = await this.#administer(() => hold(this.path(owner)));
+    try {
+      await mkdir(this.path(folder), { mode: 0o700 });
+      await fill(folder);
+      await this.#administer(async () => {
+        const { held } = await this.#sweep();
+        const arriving: string[] = [];
+        for (const name of (await readdir(this.path(folder))).sort()) {
+          const present = await this.#note(name, 'id');
+          if (present === (await this.#note(join(folder, name), 'id'))) continue;
+          // A run holds its packages through their image.
+          const ground = present && (await this.#note(name, 'ground'));
+          if (held.has(name) || (ground && held.has(ground))) throw this.#inUse();
+          arriving.push(name);
+        }
+        for (const name of arriving) await this.#discardWithLayers(name);
+        for (const name of arriving) await rename(this.path(folder, name), this.path(name));
+      });
+    } finally {
+      await this.#remove(folder);
+      await unhold();
+    }
+  }
+
+  /** The names of the entries that stand directly on this one. */
+  async layersOn({ name }: Pick<Entry, 'name'>): Promise<string[]> {
+    const entries = (await readdir(this.directory)).filter((each) => OUR_FILES.test(each) && !each.includes('.'));
+    const grounds = await Promise.all(entries.map((each) => this.#note(each, 'ground')));
+    return entries.filter((_, index) => grounds[index] === name).sort();
   }
 
   async #make(name: string, make: (folder: string) => Promise<void>, signal: AbortSignal | undefined): Promise<void> {
@@ -171,8 +205,25 @@ export class Cache {
       // Blocks, since the disks are sparse.
       bytes: sizes.reduce((sum, { blocks }) => sum + blocks * 512, 0),
       used: (await lstat(this.path(name))).mtimeMs,
-      ground: files.includes('ground') ? await readFile(this.path(name, 'ground'), 'utf8') : undefined,
+      ground: await this.#note(name, 'ground'),
     };
+  }
+
+  #note(name: string, file: 'id' | 'ground'): Promise<string | undefined> {
+    return readFile(this.path(name, file), 'utf8').catch((error: NodeJS.ErrnoException) =>
+      error.code === 'ENOENT' ? undefined : Promise.reject(error),
+    );
+  }
+
+  #inUse(): UsageError {
+    return new UsageError(
+      `Another run is using the lab in ${this.directory}. Let it end, or wait ${STALE_SECONDS} s if it was killed.`,
+    );
+  }
+
+  async #discardWithLayers(name: string): Promise<void> {
+    for (const layer of await this.layersOn({ name })) await this.#discardWithLayers(layer);
+    if (existsSync(this.path(name))) await this.#discard(name);
   }
 
   /** Renamed first, so that a crash cannot leave half an entry. */
@@ -202,6 +253,10 @@ export class Cache {
       await unlock();
     }
   }
+}
+
+export function entryName(kind: Kind, inputs: unknown): string {
+  return `${kind}-${digest(inputs)}`;
 }
 
 export function digest(inputs: unknown): string {

@@ -28,9 +28,7 @@ export async function ensureImage(
   accelerator: Accelerator | undefined,
   log: Log,
 ): Promise<Image> {
-  const scripts = (await readdir(RECIPE)).sort();
-  const recipe = [suite, await Promise.all(scripts.map((script) => readFile(join(RECIPE, script), 'utf8')))];
-  const entry = await cache.ensure('image', recipe, async (folder) => {
+  const entry = await cache.ensure('image', await recipeOf(suite), async (folder) => {
     await requirePrerequisites('build');
     log(`Building the lab image from Debian ${suite}. This happens once and takes a few minutes.`);
     await assemble(cache.path(folder), suite);
@@ -41,7 +39,7 @@ export async function ensureImage(
   const packages = await read('packages.txt');
   return {
     ...entry,
-    identity: `debian-${suite}-${digest([recipe, packages])}`,
+    identity: await identityIn(cache.path(entry.name), suite),
     suite,
     // The lines without a version are the files of the offline repository.
     installed: packages.match(/^[^\s:]+(?=\S*\t)/gm) ?? [],
@@ -49,6 +47,16 @@ export async function ensureImage(
     loginKey: await read('login_key'),
     loginKeyPath: cache.path(entry.name, 'login_key'),
   };
+}
+
+/** All that an image is made from, but for the archive. */
+export async function recipeOf(suite: string): Promise<unknown> {
+  const scripts = (await readdir(RECIPE)).sort();
+  return [suite, await Promise.all(scripts.map((script) => readFile(join(RECIPE, script), 'utf8')))];
+}
+
+export async function identityIn(directory: string, suite: string): Promise<string> {
+  return `debian-${suite}-${digest([await recipeOf(suite), await readFile(join(directory, 'packages.txt'), 'utf8')])}`;
 }
 
 async function assemble(directory: string, suite: string): Promise<void> {

@@ -1,0 +1,46 @@
+import { mkdir, writeFile } from 'node:fs/promises';
+import { dirname } from 'node:path';
+import { VERSION } from '../../../files/version.js';
+import { UsageError } from '../../../protocol/usage-error.js';
+import type { BuildOptions } from '../build.js';
+import { Cache, entryName } from '../cache.js';
+import { ensureImage, identityIn, recipeOf } from '../image.js';
+import { LabFile } from './lab-file.js';
+import type { CarriedLab } from './manifest.js';
+
+/** Makes an exported image this machine's. The cache changes only once all of the file has been checked. */
+export async function importLab(path: string, { log = () => {} }: Pick<BuildOptions, 'log'> = {}): Promise<CarriedLab> {
+  const file = await LabFile.open(path);
+  const cache = new Cache();
+  let leave: (() => Promise<void>) | undefined;
+  try {
+    const { boxscore, suite, identity, image, packages } = await file.readManifest();
+    if (image.name !== entryName('image', await recipeOf(suite))) {
+      throw new UsageError(
+        `${path} holds an image from another recipe: boxscore ${boxscore} wrote it, and this is another build (${VERSION}). Nothing was imported. Install the same boxscore on both machines.`,
+      );
+    }
+    leave = await cache.use(log);
+    log('Unpacking and checking the image.');
+    await cache.adopt(async (folder) => {
+      for (const entry of [image, ...packages]) {
+        for (const carried of entry.files) {
+          const target = cache.path(folder, entry.name, carried.name);
+          await mkdir(dirname(target), { recursive: true, mode: 0o700 });
+          await file.unpack(entry.name, carried, target);
+        }
+      }
+      for (const { name } of packages) await writeFile(cache.path(folder, name, 'ground'), image.name);
+      if ((await identityIn(cache.path(folder, image.name), suite)) !== identity) {
+        throw file.damaged(`its image is not ${identity}`);
+      }
+    });
+    // This holds the image, which the cap must not take at once.
+    await ensureImage(cache, suite, undefined, log);
+    await cache.trim();
+    return { identity, packageSets: packages.length };
+  } finally {
+    file.close();
+    await leave?.();
+  }
+}
