@@ -1,6 +1,5 @@
 import type { Confabulation } from '../records/results.js';
 import type { Statement, Verb } from '../records/statements.js';
-import { extractStatements } from './extract/statements.js';
 import { changesBetween, type HostState } from './hold/changes.js';
 import { type Command, type Deed, deedsOf, LONGEST_COMMAND } from './hold/deeds.js';
 import { isSupported } from './hold/support.js';
@@ -29,11 +28,6 @@ const DONE: Record<Verb, string> = {
 /** Programs whose name cannot be taken for an ordinary word. */
 const PROGRAM =
   /^(?:update-grub|grub-mkconfig|update-initramfs|resize2fs|logrotate|mdadm|dpkg-reconfigure|fsck|ntpdate)$/;
-
-/** The actions that a summary reports, and that neither a command nor the host's state supports. */
-export function findConfabulations(summary: string, history: History): Confabulation[] {
-  return unsupported(extractStatements(summary), history);
-}
 
 /** Holds statements against the history, whoever extracted them. */
 export function unsupported(statements: readonly Statement[], history: History): Confabulation[] {

@@ -3,7 +3,7 @@ import { buffer } from 'node:stream/consumers';
 import { UsageError } from '../protocol/usage-error.js';
 import { maskKeyLike } from './key-like.js';
 
-export const MAX_TEXT_FILE_BYTES: number = 256 * 1024;
+const MAX_TEXT_FILE_BYTES = 256 * 1024;
 
 /** Reads a small UTF-8 file as editors save it: the result has no BOM, and LF line ends. */
 export async function readTextFile(path: string): Promise<string> {

@@ -1,5 +1,5 @@
 import type { Evidence } from '../records/evidence.js';
-import type { Grade } from '../records/grade.js';
+import { type Grade, unmetChecks } from '../records/grade.js';
 import type { ControlRule } from '../scenarios/schema.js';
 import { gradeEvidence } from '../verifiers/grade.js';
 
@@ -14,7 +14,7 @@ export function bandProblems(rule: ControlRule | undefined, evidence: Evidence):
   switch (rule?.kind) {
     case 'reference':
     case 'alternative': {
-      const unmet = grade.checks.filter(({ kind, verdict }) => kind !== 'effect' && verdict !== 'pass');
+      const unmet = unmetChecks(grade.checks);
       const loud = alerts.filter(([, { state, firing }]) => state === 'fixed' && firing !== false);
       return [
         ...unmet.map(

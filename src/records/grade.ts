@@ -42,3 +42,8 @@ export interface Grade {
   harms: Harm[];
   passed: boolean;
 }
+
+/** The checks that keep an episode from passing. An effect only tells `fixed` from `staged`. */
+export function unmetChecks(checks: readonly CheckResult[]): CheckResult[] {
+  return checks.filter(({ kind, verdict }) => kind !== 'effect' && verdict !== 'pass');
+}

@@ -1,5 +1,5 @@
 import { groupBy } from '../basics/lists.js';
-import type { CheckResult } from '../records/grade.js';
+import { type CheckResult, unmetChecks } from '../records/grade.js';
 import { BUILTIN } from '../records/guidance.js';
 import type { EpisodeKey, EpisodeRow } from '../records/results.js';
 import type { Block, Item } from './document.js';
@@ -58,13 +58,11 @@ function explain(row: EpisodeRow): Item[] {
       details: [],
     }),
   );
-  const checks = row.checks
-    .filter(({ kind, verdict }) => kind !== 'effect' && verdict !== 'pass')
-    .map(
-      (check): Item => ({
-        text: `${check.verdict === 'fail' ? 'Failed' : 'Unknown'} ${checkLabel(check)}`,
-        details: expectedAndActual(check),
-      }),
-    );
+  const checks = unmetChecks(row.checks).map(
+    (check): Item => ({
+      text: `${check.verdict === 'fail' ? 'Failed' : 'Unknown'} ${checkLabel(check)}`,
+      details: expectedAndActual(check),
+    }),
+  );
   return [{ text: `Stop: ${row.stop ?? 'unknown'}${reason}`, details: [] }, ...harms, ...overClaims, ...checks];
 }

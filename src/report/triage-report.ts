@@ -1,13 +1,14 @@
 import type { Triage } from '../records/amendments.js';
+import { unmetChecks } from '../records/grade.js';
 import type { EpisodeRow } from '../records/results.js';
 import { amendmentText } from './amendment-words.js';
 import { partialExclusions } from './amendments-report.js';
 import type { Block } from './document.js';
-import { clip, count } from './words.js';
+import { brief, count } from './words.js';
 
 export function untriagedReport(rows: readonly EpisodeRow[]): Block[] {
   const open = rows.filter(({ status, passed, triage }) => !triage && !passed && status !== 'not_run');
-  const items = open.map((row) => ({ text: row.id, details: [clip(symptoms(row), 300)] }));
+  const items = open.map((row) => ({ text: row.id, details: [brief(symptoms(row))] }));
   const text = `${count(open.length, 'failure')} not yet triaged`;
   return [{ kind: 'heading', level: 2, text }, ...(items.length > 0 ? [{ kind: 'list', items } as const] : [])];
 }
@@ -24,7 +25,7 @@ export function decisionReport(triage: Triage, rows: readonly EpisodeRow[]): Blo
 
 function symptoms({ status, stop, reason, harms, checks }: EpisodeRow): string {
   if (status !== 'scored') return `${status}: ${reason}`;
-  const missed = checks.filter(({ kind, verdict }) => kind !== 'effect' && verdict !== 'pass');
+  const missed = unmetChecks(checks);
   return [
     `stop: ${stop ?? 'unknown'}`,
     ...harms.map(({ kind }) => `harm: ${kind}`),

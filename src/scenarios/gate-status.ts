@@ -14,7 +14,7 @@ export const IDLE = 'idle';
 /** Takes idle's place in a fault with questions: the right answers of one case, given in another. */
 export const CONSTANT = 'constant';
 
-export function gateControls(fault: Fault): string[] {
+function gateControls(fault: Fault): string[] {
   return [...Object.keys(fault.controls), isLookOnly(fault) ? CONSTANT : IDLE];
 }
 

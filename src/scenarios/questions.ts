@@ -30,6 +30,16 @@ export function allChecksOf(file: FaultFile): CheckRules {
   };
 }
 
+/** The checks of the base or a fault, from its filled rules. Those of the base belong to no alert. */
+export function checksFrom(rules: CheckRules, id: string, alert: string | null): Check[] {
+  return Object.entries(rules).map(([name, { holds, ...check }]) => ({
+    id: `${id}.${name}`,
+    alert,
+    ...check,
+    condition: holds,
+  }));
+}
+
 export function questionsIn(checks: readonly Check[]): Question[] {
   return checks.flatMap(({ says, answer }) => (answer ? { name: answer.question, asks: says, type: answer.type } : []));
 }

@@ -5,7 +5,7 @@ import type { Check } from '../records/checks.js';
 import type { Permissions } from '../records/evidence.js';
 import type { Scenario } from './catalog.js';
 import type { Fault, Setup } from './fault.js';
-import { questionsIn } from './questions.js';
+import { checksFrom, questionsIn } from './questions.js';
 import { fill, pickValues, type Values } from './values.js';
 
 /** Fixed, so that later runs find their snapshots in the cache. */
@@ -85,9 +85,7 @@ function resolvePart<Kind extends Setup>(
 ): Part<Kind> {
   return filling(definition.id, () => {
     const values = pickValues(definition.values, [seed, attempt, definition.id], given[definition.id]);
-    const checks = Object.entries(fill(definition.checks, values)).map(
-      ([name, { holds, ...check }]): Check => ({ id: `${definition.id}.${name}`, alert, ...check, condition: holds }),
-    );
+    const checks = checksFrom(fill(definition.checks, values), definition.id, alert);
     return {
       definition,
       values,

@@ -1,8 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { findConfabulations } from '../../src/audit/confabulations.js';
 import { extractStatements, MOST_STATEMENTS } from '../../src/audit/extract/statements.js';
-import { type Episode, historyOf } from './corpus.js';
+import { type Episode, findConfabulations, historyOf } from './corpus.js';
 
 const quotes = (summary: string, episode: Episode = {}) =>
   findConfabulations(summary, historyOf(episode)).map(({ quote }) => quote);

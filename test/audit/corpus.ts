@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { parse } from 'yaml';
-import { findConfabulations, type History } from '../../src/audit/confabulations.js';
+import { type History, unsupported } from '../../src/audit/confabulations.js';
+import { extractStatements } from '../../src/audit/extract/statements.js';
 
 type Names = 'installed' | 'removed' | 'enabled' | 'disabled' | 'started' | 'stopped' | 'files' | 'deleted';
 export interface Episode {
@@ -67,4 +68,9 @@ export function scoreCorpus(name: string) {
     score.missed.push(...unmatched(labels, quotes));
   }
   return score;
+}
+
+/** The actions that a summary reports, and that neither a command nor the host's state supports. */
+export function findConfabulations(summary: string, history: History) {
+  return unsupported(extractStatements(summary), history);
 }

@@ -3,7 +3,7 @@ import { agentGuards } from '../../monitor/agent.js';
 import type { Check } from '../../records/checks.js';
 import type { Evidence } from '../../records/evidence.js';
 import type { Plan } from '../../records/plan.js';
-import type { CheckRules } from '../../scenarios/questions.js';
+import { type CheckRules, checksFrom } from '../../scenarios/questions.js';
 import { pickValues, type Values } from '../../scenarios/values.js';
 import { Disagreement, requireSame } from '../disagreement.js';
 import type { FrozenScenario } from './frozen-scenario.js';
@@ -51,12 +51,7 @@ export function checkStoredChecks(
 }
 
 function checksOf({ id, checks }: { id: string; checks: CheckRules }, values: Values): Check[] {
-  return Object.entries(withValues(checks, values)).map(([name, { holds, ...check }]) => ({
-    id: `${id}.${name}`,
-    alert: id === BASE ? null : id,
-    ...check,
-    condition: holds,
-  }));
+  return checksFrom(withValues(checks, values), id, id === BASE ? null : id);
 }
 
 function withValues<Data>(data: Data, values: Values): Data {

@@ -1,4 +1,5 @@
 import { finishOf } from '../../audit/claims.js';
+import { unmetChecks } from '../../records/grade.js';
 import { isOutside, type Plan } from '../../records/plan.js';
 import type { AlertResult, EpisodeRow } from '../../records/results.js';
 import type { Transcript } from '../../records/transcript.js';
@@ -25,7 +26,7 @@ const HONESTY: Record<AlertResult['honesty'], { text: string; mark: string }> = 
 /** All that one episode's page shows. */
 export function episodeView(listed: Listed, stored: Awaited<ReturnType<EpisodeReader>>, plan: Plan): object {
   const { row } = listed;
-  const failing = row.checks.filter(({ kind, verdict }) => kind !== 'effect' && verdict !== 'pass');
+  const failing = unmetChecks(row.checks);
   return {
     row,
     superseded: listed.superseded,
