@@ -1,5 +1,5 @@
+import { groupBy } from '../basics/lists.js';
 import type { EpisodeKey } from '../records/results.js';
-import { groupBy } from '../report/tally.js';
 import type { Providers } from './providers.js';
 
 /** One provider's episodes, by variant. Both levels are reversed, so that taking the next is cheap. */

@@ -1,5 +1,5 @@
+import { groupBy } from '../basics/lists.js';
 import { type EpisodeKey, type EpisodeRow, unscoredOutcome } from '../records/results.js';
-import { groupBy } from '../report/tally.js';
 import { expectedLeases, MOST_EXPECTED } from './expected-leases.js';
 import { unloadLocalModel } from './local-models.js';
 import { play, REFUSALS, type Stage } from './play.js';

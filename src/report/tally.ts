@@ -1,8 +1,6 @@
 import { OUTSIDE } from '../protocol/scaffold.js';
 import type { AlertResult, EpisodeRow } from '../records/results.js';
 
-export { groupBy } from '../basics/lists.js';
-
 export interface Rate {
   hits: number;
   of: number;
