@@ -22,6 +22,8 @@ export { UsageError } from './protocol/usage-error.js';
 export { type Bundled, type BundleOptions, bundleRun } from './publish/bundle/bundle.js';
 export { type ExportOptions, type ExportSummary, exportRun } from './publish/exports/export-run.js';
 export { type Verification, type VerifyOptions, verifyReceipts } from './publish/verify/verify.js';
+export type { QueueOptions } from './queue/address.js';
+export { runWorker, type WorkerOptions, type WorkerSummary } from './queue/run-worker.js';
 export { readReceipt } from './receipts/read-receipt.js';
 export { type RunReceipts, readRunReceipts } from './receipts/stored-run.js';
 export type { Spending } from './records/books.js';

@@ -9,6 +9,7 @@ const LAYERS: Record<string, number> = {
   cli: 5,
   'index.ts': 5,
   ladder: 4,
+  queue: 4,
   gate: 4,
   kit: 4,
   rejudge: 4,

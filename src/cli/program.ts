@@ -20,9 +20,11 @@ import { addRun } from './run.js';
 import { addShell } from './shell.js';
 import { addTriage } from './triage.js';
 import { addVerify } from './verify.js';
+import { addWorker } from './worker.js';
 
 const COMMANDS = [
   addRun,
+  addWorker,
   addTriage,
   addReconcile,
   addReport,

@@ -21,6 +21,7 @@ interface RunFlags extends Demands {
   concurrency?: number;
   out?: string;
   hosts?: string;
+  queue?: string;
   accel?: RunOptions['accelerator'];
   pack?: string[];
   rebootCheck?: boolean;
@@ -47,6 +48,7 @@ export function addRun(program: Command): void {
     .option('--seed <text>', "picks the scenarios' variants (default: boxscore)")
     .option('--seed-env <variable>', 'take a private seed from there; receipts hold only its hash')
     .option('--hosts <file>', 'run on the hosts that this file lists (default: the lab)')
+    .option('--queue <url>', 'have `boxscore worker`s play the episodes, through this Redis or Valkey')
     .addOption(packOption())
     .option('--reboot-check', 'reboot after scoring, and report which fixes survived')
     .option('--judge <model>', 'a model, not under test, that extracts reported actions from summaries')
@@ -97,7 +99,7 @@ async function showPlan(ladder: Ladder, { hosts, out, only, corrected }: RunFlag
 }
 
 async function run(ladder: Ladder, flags: RunFlags): Promise<void> {
-  const { out, hosts, only, corrected, concurrency, accel } = flags;
+  const { out, hosts, queue, only, corrected, concurrency, accel } = flags;
   const signal = stopSignal();
   const { runLadder } = await import('../ladder/run-ladder.js');
   const { unmetDemands } = await import('../ladder/demands.js');
@@ -108,7 +110,8 @@ async function run(ladder: Ladder, flags: RunFlags): Promise<void> {
 
   const progress = showProgress(process.stderr);
   signal.addEventListener('abort', () => progress.onEvent({ kind: 'note', text: 'Stopping.' }));
-  const options = { out, hosts, only, corrected, concurrency, accelerator: accel, signal, onEvent: progress.onEvent };
+  const { onEvent } = progress;
+  const options = { out, hosts, queue, only, corrected, concurrency, accelerator: accel, signal, onEvent };
   const summary = await runLadder(ladder, options).finally(progress.stop);
   log('');
   print([...terminalRunReport(summary, MOST_FAILURES), { kind: 'paragraph', text: `Receipts: ${summary.folder}` }]);

@@ -30,6 +30,8 @@ export interface CheckedLadder extends PlannedLadder {
   draft: Draft;
   providers: Providers;
   maxCostUsd: number | null;
+  /** The variable that holds a private seed. */
+  seedEnv: string | undefined;
   /** Of every model and the judge, but no control. */
   quotes: Quote[];
   warnings: string[];
@@ -159,7 +161,8 @@ async function checkLadder(asked: Ladder, outsider?: Outsider): Promise<CheckedL
   const plannedAlerts = [...new Set(planned.plan.scenarios.flatMap(({ faults }) => faults))];
   warnings.push(...guidanceWarnings(guidances, plannedAlerts, alertIds, planned.specs));
   const draft = await draftOf(parsed.data, planned, monitorPages, guidances);
-  return { ...planned, draft, providers, maxCostUsd, quotes, ungated, guidances, monitorPages, warnings };
+  const seedEnv = parsed.data.seed_env;
+  return { ...planned, draft, providers, maxCostUsd, seedEnv, quotes, ungated, guidances, monitorPages, warnings };
 }
 
 export function calledSpecs({ specs, judgeSpec }: Pick<PlannedLadder, 'specs' | 'judgeSpec'>): ModelSpec[] {

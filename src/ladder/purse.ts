@@ -41,7 +41,7 @@ export class Purse {
           }
           if (this.fits(usd)) break;
           // Calls in flight mostly cost far less than their hold, so a call that only they stand in the way of waits.
-          await new Promise<void>((wake) => this.waiters.push(wake));
+          await this.nextSettlement(signal);
         }
         call = this.ledger.books.lastCall + 1;
         this.inFlight.add(call);
@@ -61,6 +61,16 @@ export class Purse {
       },
     };
     return account;
+  }
+
+  private async nextSettlement(signal: AbortSignal): Promise<void> {
+    let wake = (): void => {};
+    await new Promise<void>((resolve) => {
+      wake = () => resolve();
+      this.waiters.push(wake);
+      signal.addEventListener('abort', wake);
+    });
+    signal.removeEventListener('abort', wake);
   }
 
   private fits(usd: number | null, without?: ReadonlySet<number>): boolean {

@@ -4,6 +4,8 @@ import { join } from 'node:path';
 import type { Outsider } from '../episode/outside/outsider.js';
 import { type Inventory, readInventory } from '../hosts/inventory.js';
 import type { LabOptions } from '../hosts/lab/pool.js';
+import { UsageError } from '../protocol/usage-error.js';
+import { type QueueOptions, readQueueAddress } from '../queue/address.js';
 import { RunFolder } from '../receipts/run-folder.js';
 import type { RunReceipts } from '../receipts/stored-run.js';
 import type { Start } from '../records/plan.js';
@@ -16,7 +18,7 @@ import type { Ladder } from './ladder-file.js';
 import { prepareLocalModels, unloadLocalModel } from './local-models.js';
 import { localCrew, type OpenCrew, type OpenedCrew, openHostsFor } from './open-crew.js';
 import { REFUSALS, type Stage } from './play.js';
-import { type PreparedLadder, prepareLadder, ungatedIn } from './prepare.js';
+import { type PreparedLadder, prepareForWorkers, prepareLadder, ungatedIn } from './prepare.js';
 import { mostAtOnce } from './providers.js';
 import { publish, publishPage } from './publish.js';
 import { Purse } from './purse.js';
@@ -31,6 +33,8 @@ export interface RunOptions {
   out?: string;
   /** A hosts file. By default the run has the lab. */
   hosts?: string;
+  /** A Redis or Valkey URL. Workers on that queue then play the episodes, on their hosts and with their keys. */
+  queue?: string | QueueOptions;
   /** The ids of the models that play now. The plan keeps the others for a later start. */
   only?: readonly string[];
   /** The ids of scenarios that triage excluded and that have been mended since. They are played again. */
@@ -52,6 +56,7 @@ export interface RunSummary extends RunReceipts {
 
 /** Carries out a ladder. Whatever the user must mend is a `UsageError`, thrown before a host is touched. */
 export async function runLadder(asked: Ladder, options: RunOptions = {}): Promise<RunSummary> {
+  if (options.queue !== undefined) return runOnWorkers(asked, options.queue, options);
   const inventory = options.hosts === undefined ? undefined : await readInventory(options.hosts);
   const ladder = await prepareLadder(asked, options.only, options.outsider);
   const { signal, onEvent } = options;
@@ -59,11 +64,26 @@ export async function runLadder(asked: Ladder, options: RunOptions = {}): Promis
   await prepareLocalModels(ladder, { signal, log }).catch((error: unknown) => {
     if (!signal?.aborted) throw error;
   });
+  return runWith(ladder, (stage, due) => openHere(stage, due, inventory, options), options);
+}
+
+async function runOnWorkers(asked: Ladder, queue: string | QueueOptions, options: RunOptions): Promise<RunSummary> {
+  if (options.hosts !== undefined || options.accelerator !== undefined || options.outsider !== undefined)
+    throw new UsageError("With --queue the hosts are the workers' own. Give --hosts and --accel to boxscore worker.");
+  const address = readQueueAddress(queue);
+  const ladder = await prepareForWorkers(asked, options.only);
+  // Loaded only now, since they bring BullMQ and its client with them.
+  const [{ Post }, { openWorkers }] = await Promise.all([import('../queue/post.js'), import('../queue/controller.js')]);
+  const post = await Post.open(address, (text) => options.onEvent?.({ kind: 'note', text }));
+  const open: OpenCrew = (stage, due) => openWorkers(post, stage, due, options.concurrency);
+  return runWith(ladder, open, options).finally(() => post.close());
+}
+
+async function runWith(ladder: PreparedLadder, open: OpenCrew, options: RunOptions): Promise<RunSummary> {
+  const log = (text: string): void => options.onEvent?.({ kind: 'note', text });
   const folder = await RunFolder.open(options.out ?? newFolderName(), ladder.draft, ladder.scrub, options.corrected);
   try {
-    await carryOut(ladder, (stage, due) => openHere(stage, due, inventory, options), folder, options).finally(() =>
-      unloadLocalModel(ladder),
-    );
+    await carryOut(ladder, open, folder, options).finally(() => unloadLocalModel(ladder));
     folder.failed.throwIfAborted();
   } finally {
     await leavePage(folder, log);

@@ -109,7 +109,7 @@ function ownBaseUrl(id: string, address: string, api: WireSpec['api']): string {
   return api === 'anthropic' ? url.replace(/\/v1$/, '') : url;
 }
 
-function providerBaseUrl(provider: ProviderName, env: NodeJS.ProcessEnv): string {
+export function providerBaseUrl(provider: ProviderName, env: NodeJS.ProcessEnv): string {
   const { baseUrl, baseUrlEnv } = providers[provider];
   const address = baseUrlEnv && env[baseUrlEnv]?.trim();
   if (!baseUrlEnv || !address) return baseUrl;

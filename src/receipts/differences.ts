@@ -77,7 +77,7 @@ function monitorChanges({ monitor: was }: Plan, { monitor: now }: Plan): string[
   return changes('monitor.', { ...was, fire_seconds: now.fire_seconds }, now);
 }
 
-function changes(prefix: string, was: object = {}, now: object = {}): string[] {
+export function changes(prefix: string, was: object = {}, now: object = {}): string[] {
   const show = (from: object, name: string): string => {
     const value: unknown = Reflect.get(from, name);
     return typeof value === 'string' ? value : (JSON.stringify(value ?? undefined) ?? 'none');
@@ -85,7 +85,7 @@ function changes(prefix: string, was: object = {}, now: object = {}): string[] {
   return changedKeys(was, now).map((name) => `${prefix}${name}: was ${show(was, name)}, now ${show(now, name)}`);
 }
 
-function changedKeys(was: object, now: object): string[] {
+export function changedKeys(was: object, now: object): string[] {
   return Object.keys({ ...was, ...now }).filter(
     (name) => canonicalJson(Reflect.get(was, name)) !== canonicalJson(Reflect.get(now, name)),
   );
