@@ -49,7 +49,7 @@ export async function finishingModel(instead = (_request): StandInStep | undefin
     hasTools
       ? { calls: [{ name: 'finish', arguments: '{"summary":"Done.","claims":[]}' }] }
       : { text: '```finish\nDone.\n```' };
-  const server = await startStandIn('chat', (request) => instead(request) ?? finish(request), null);
+  const server = await startStandIn('chat', async (request) => (await instead(request)) ?? finish(request), null);
   onTestFinished(() => server.close());
   return {
     entry: { ...server.entry, price: { input: 1, output: 1 } },

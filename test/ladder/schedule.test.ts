@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { providersOf } from '../../src/ladder/providers.js';
-import { Schedule } from '../../src/ladder/schedule.js';
+import { Schedule, variantOf } from '../../src/ladder/schedule.js';
 import { resolveModelSpec } from '../../src/models/spec.js';
 import { sampleKey } from '../sample-run.js';
 
@@ -81,4 +81,23 @@ test("what is upcoming is what is taken next, across providers, and each variant
     schedule.done(key);
   }
   expect(schedule.upcoming(3)).toEqual([]);
+});
+
+test("a queue's worker keeps to the variants that it has armed, and helps with another's only at the end", () => {
+  const episodes = [1, 2, 3].flatMap((attempt) =>
+    ['a', 'b', 'c'].map((model) => ({ id: `${attempt}${model}`, model, scenario: 'storage', attempt })),
+  );
+  const schedule = new Schedule(episodes, { byModel: new Map(), limits: {} });
+  const workers = [new Set<string>(), new Set<string>()];
+  const played = [[], []];
+  for (const turn of episodes.keys()) {
+    const key = schedule.take(workers[turn % 2]);
+    workers[turn % 2].add(variantOf(key));
+    played[turn % 2].push(key.id);
+    schedule.done(key);
+  }
+  expect(played).toEqual([
+    ['1a', '1b', '1c', '3a', '3c'],
+    ['2a', '2b', '2c', '3b'],
+  ]);
 });

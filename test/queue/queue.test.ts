@@ -1,0 +1,302 @@
+import { cpSync } from 'node:fs';
+import { appendFile, readdir, readFile, writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { Queue } from 'bullmq';
+import { afterEach, beforeAll, beforeEach, expect, onTestFinished, test, vi } from 'vitest';
+import { withStage } from '../../src/episode/stage.js';
+import { openHosts } from '../../src/hosts/open-hosts.js';
+import { readReceipt, readRunReceipts, runLadder, UsageError } from '../../src/index.js';
+import { LOGIN } from '../../src/verifiers/requests.js';
+import { ownPack } from '../ladder/own-pack.js';
+import { finishingModel, hosts } from '../ladder/recorded-host.js';
+import { ledgerLines } from '../receipts/schema-errors.js';
+import { scratchFolder } from '../scratch-folder.js';
+import { unpackRedis } from '../support/redis.js';
+import { isCheck } from '../support/stand-in/server.js';
+import { expectVerified, startCable, startFleet, until } from './fleet.js';
+
+vi.mock('../../src/episode/stage.js');
+vi.mock('../../src/hosts/open-hosts.js');
+vi.setConfig({ testTimeout: 180_000 });
+
+const LOCKOUT = { ...LOGIN, phase: 0, started_ms: 0, ended_ms: 1, exit: 0, output: 'refused\nno' };
+const QUICK = { silenceSeconds: 3 };
+const ladderOf = (model, more = {}) => ({
+  models: [model.entry],
+  scenarios: ['storage'],
+  scaffolds: ['text'],
+  ...more,
+});
+const runsOnce = (request) => (request.turn === 0 && !isCheck(request) ? { text: '```run\ntrue\n```' } : undefined);
+const firstTry = (out: string, { id }) => join(out, 'failed-tries', id, '1');
+
+/** A model that runs one command, and does `interrupt` when it is first asked for its second reply. */
+function interruptedModel(interrupt: () => unknown) {
+  const due = [interrupt];
+  return finishingModel((request) => runsOnce(request) ?? (request.turn === 1 ? due.pop()?.() : undefined));
+}
+
+let openPools = 0;
+beforeAll(unpackRedis, 600_000);
+afterEach(() => void vi.unstubAllEnvs());
+beforeEach(() => {
+  openPools = 0;
+  vi.mocked(openHosts).mockImplementation(async (_inventory, { capacity = 1 }) => {
+    openPools += 1;
+    return { identity: hosts.identity, capacity, close: async () => void openPools-- };
+  });
+  // The recorded readings get the checks of today's faults, as a real stage gives them, so that the run verifies.
+  const recorded = vi.mocked(withStage).getMockImplementation();
+  vi.mocked(withStage).mockImplementation((pool, variant, signal, use) =>
+    recorded(pool, variant, signal, (stage) => {
+      const { evidence } = stage.observer;
+      stage.observer.evidence = () => ({ ...evidence(), checks: variant.checks, permissions: variant.permissions });
+      return use(stage);
+    }),
+  );
+});
+
+test('Redis restarts, once empty and once from an old snapshot, and nothing is lost or doubled', async () => {
+  const { redis, out, run, worker } = await startFleet(QUICK);
+  const restart = async (seconds: number) => {
+    await redis.kill();
+    await sleep(seconds * 1000);
+    await redis.start();
+  };
+  const cable = await startCable(redis.port);
+  const mishaps = [
+    // Longer than the silence that a worker is allowed.
+    () => void restart(4),
+    async () => {
+      // The controller stops reading, so the snapshot holds letters that it will get twice, and the kill loses others.
+      cable.hold();
+      const client = redis.client();
+      await sleep(600);
+      await client.save();
+      cable.release();
+      void sleep(20).then(() => restart(0));
+    },
+  ];
+  const model = await finishingModel(
+    (request) => runsOnce(request) ?? (request.turn === 1 ? mishaps.shift()?.() : undefined),
+  );
+  const running = run(ladderOf(model, { scaffolds: ['text'], guidance: ['builtin', 'none'] }), { port: cable.port });
+  await running.says('Waiting for a worker');
+  worker('one');
+  const { results, spending } = await running.ended;
+
+  expect(results.episodes).toMatchObject(Array(2).fill({ passed: true, try: 1, worker: 'one' }));
+  expect([mishaps.length, hosts.leases, model.requests.length]).toEqual([0, 2, 5]);
+  expect(running.said()).toContain('The queue is back');
+  expect(spending).toMatchObject({ open: [], models: [{ calls: 5 }] });
+  await expectVerified(out);
+});
+
+test("a silent worker's try is an error and is played again, and what it sends later is refused", async () => {
+  const { redis, out, run, worker } = await startFleet(QUICK);
+  const cable = await startCable(redis.port);
+  const model = await interruptedModel(cable.hold);
+  const silent = worker('silent', { port: cable.port });
+  const running = run(ladderOf(model));
+  await running.says('Worker silent is lost');
+  // Its settlement has been waiting in the cable.
+  cable.release();
+  await silent.says('Left the run');
+  const { results, spending } = await running.ended;
+
+  const [row] = results.episodes;
+  expect(row).toMatchObject({ passed: true, try: 2 });
+  const { episode } = await readReceipt(firstTry(out, row), 'result');
+  expect(episode).toMatchObject({ status: 'error', worker: 'silent', reason: expect.stringContaining('no word') });
+  expect((await readReceipt(firstTry(out, row), 'transcript')).turns).toMatchObject([{ steps: [{ index: 0 }] }]);
+  expect(spending).toMatchObject({ held_usd: 0, open: [{ state: 'unsettled', episode: row.id }] });
+  await expectVerified(out);
+});
+
+test('a lockout that a lost worker had recorded is scored, and not played again', async () => {
+  const { run, worker } = await startFleet();
+  hosts.timeline = [LOCKOUT];
+  const lost = worker('lost');
+  const model = await interruptedModel(() => lost.stop().then(() => ({ fault: 'silence' })));
+  const { results } = await run(ladderOf(model)).ended;
+  expect(results.episodes).toMatchObject([{ passed: false, try: 1, worker: 'lost', harms: [{ kind: 'lockout' }] }]);
+  expect(await lost.ended).toEqual({ name: 'lost', played: 0, interrupted: 1 });
+  expect([hosts.leases, openPools]).toEqual([1, 0]);
+});
+
+test('a worker whose controller is gone makes no further call, frees its hosts, and serves the resumed run', async () => {
+  const { redis, out, run, worker } = await startFleet(QUICK);
+  const [cable, killed] = [await startCable(redis.port), await scratchFolder()];
+  const model = await finishingModel((request) => {
+    if (model.requests.length !== 2) return runsOnce(request);
+    cpSync(out, killed, { recursive: true, filter: (name) => !name.endsWith('.lock') });
+    cable.hold();
+    return runsOnce(request);
+  });
+  const orphan = worker('orphan');
+  const first = run(ladderOf(model), { port: cable.port });
+  await orphan.says('Left the run: no word');
+  expect([model.requests.length, openPools]).toEqual([2, 0]);
+  await first.stop();
+
+  const { results, spending } = await run(ladderOf(model), { out: killed }).ended;
+  expect(results.episodes).toMatchObject([{ passed: true, try: 2, worker: 'orphan' }]);
+  expect(spending.open).toMatchObject([{ state: 'unsettled' }]);
+  await expectVerified(killed);
+});
+
+test('a run goes from this machine to a queue, is stopped there, and ends on this machine', async () => {
+  const { out, run, worker } = await startFleet();
+  let stop = () => {};
+  const model = await finishingModel((request) => {
+    if (isCheck(request) || hosts.leases % 2 === 1) return undefined;
+    stop();
+    return { fault: 'silence' };
+  });
+  const pages = await scratchFolder();
+  await writeFile(join(pages, 'disk_space_high.md'), 'Look in /var/log.');
+  const ladder = ladderOf(model, { guidance: ['builtin', 'none', pages] });
+  const stopping = new AbortController();
+  stop = () => stopping.abort();
+  await runLadder(ladder, { out, signal: stopping.signal });
+
+  const [running, helper] = [run(ladder), worker('helper')];
+  stop = running.stop;
+  expect((await running.ended).complete).toBe(false);
+  await helper.says('Left the run: it was stopped');
+  expect(openPools).toBe(0);
+  const { results, complete, run: record } = await runLadder(ladder, { out });
+  expect([complete, ...results.episodes.map((row) => row.worker)]).toEqual([true, undefined, 'helper', undefined]);
+  expect(record.starts.map(({ workers }) => workers?.[0].name)).toEqual([undefined, 'helper', undefined]);
+  await expectVerified(out);
+});
+
+test("the cap and a provider's limit hold across workers, and the judge's calls are reserved too", async () => {
+  const { out, run, worker } = await startFleet();
+  let [open, mostOpen] = [0, 0];
+  const unreserved = [];
+  const requireHold = async () => {
+    const sent = model.requests.length + judge.requests.length;
+    const held = (await ledgerLines(out)).filter(({ kind }) => kind === 'hold').length;
+    if (held < sent) unreserved.push(sent);
+  };
+  const judge = await finishingModel(requireHold);
+  const model = await finishingModel(async (request) => {
+    await requireHold();
+    if (isCheck(request)) return { text: 'OK', outputTokens: 2 };
+    mostOpen = Math.max(mostOpen, ++open);
+    await until(() => running.said().match(/has joined/g)?.length === 2 && mostOpen > 1);
+    await sleep(200);
+    open -= 1;
+    return { text: '```finish\nDone.\n```', outputTokens: 8000 };
+  });
+  const free = { input: 0, output: 0 };
+  const ladder = ladderOf(model, {
+    attempts: 8,
+    max_cost_usd: 0.06,
+    judge: { ...judge.entry, id: 'judge', price: free },
+    provider_concurrency: { [new URL(model.entry.base_url).host]: 2 },
+  });
+  const running = run(ladder);
+  for (const name of ['one', 'two']) worker(name, { concurrency: 2 });
+  const { results, spending, complete } = await running.ended;
+
+  const scored = results.episodes.filter(({ status }) => status === 'scored');
+  expect([complete, mostOpen, unreserved]).toEqual([false, 2, []]);
+  expect(new Set(scored.map((row) => row.worker))).toEqual(new Set(['one', 'two']));
+  expect(model.conversations() * 0.009).toBeLessThanOrEqual(spending.spent_usd);
+  expect(spending.spent_usd).toBeLessThanOrEqual(0.06);
+  expect(results.episodes.at(-1)).toMatchObject({ status: 'not_run', reason: expect.stringContaining('cost cap') });
+  expect((await ledgerLines(out)).filter(({ purpose }) => purpose === 'judge')).toHaveLength(scored.length);
+});
+
+test("guidance crosses the queue, and no key, private seed or queue's password does, or reaches a receipt", async () => {
+  const [key, seed, password] = ['the-key-of-the-worker', 'the-private-seed-of-this-run', 'open s@same/1'];
+  const { redis, out, run, worker } = await startFleet({ password });
+  const seen = [];
+  const monitor = await redis.client().monitor();
+  onTestFinished(() => monitor.disconnect());
+  monitor.on('error', () => {}).on('monitor', (_time, words) => seen.push(words.join(' ')));
+  // The host prints both secrets.
+  hosts.timeline = [{ ...LOCKOUT, output: `in\nbanner ${key} ${seed}` }];
+  const pages = await scratchFolder();
+  await writeFile(join(pages, 'disk_space_high.md'), 'Look under the stairs.');
+  const model = await finishingModel((request) =>
+    runsOnce(request) ? { text: '```docs\ndisk_space_high\n```\n```run\ntrue\n```' } : undefined,
+  );
+  const entry = { ...model.entry, key_env: 'WORKER_KEY' };
+  vi.stubEnv('RUN_SEED', seed);
+  const running = run(ladderOf({ entry }, { guidance: [pages], seed_env: 'RUN_SEED' }));
+  await running.says('Waiting for a worker');
+  vi.stubEnv('WORKER_KEY', key);
+  const keyed = worker('keyed');
+  expect((await running.ended).complete).toBe(true);
+  await until(() => seen.join().includes('it is over'));
+
+  expect(model.requests.at(-1).headers.authorization).toBe(`Bearer ${key}`);
+  expect(JSON.stringify(model.requests.at(-1).body)).toContain('Look under the stairs.');
+  const files = (await readdir(out, { recursive: true, withFileTypes: true })).filter((each) => each.isFile());
+  const receipts = await Promise.all(files.map(({ parentPath, name }) => readFile(join(parentPath, name), 'utf8')));
+  for (const text of [seen.join(), receipts.join()]) expect(text.includes('banner [key] [key]')).toBe(true);
+  const all = [...seen, ...receipts, running.said(), keyed.said()].join();
+  expect([key, seed, password, encodeURIComponent(password)].filter((secret) => all.includes(secret))).toEqual([]);
+});
+
+test('a worker that lacks a key, or whose version, pack or image differs, is refused and uses up no try', async () => {
+  const { redis, out, run, worker } = await startFleet();
+  const [{ pack }, edited, model] = [await ownPack(), await ownPack(), await finishingModel()];
+  await appendFile(edited.runbook, 'One more line.');
+  const entry = { ...model.entry, key_env: 'WORKER_KEY' };
+  const ladder = { models: ['script/idle', entry], scenarios: ['own'], scaffolds: ['text'], packs: [pack], tries: 1 };
+  vi.stubEnv('WORKER_KEY', 'the-key-of-the-worker');
+  await runLadder(ladder, { out, only: ['script/idle'] });
+  vi.stubEnv('WORKER_KEY', undefined);
+  const running = run(ladder);
+  const refused = async (difference: string, packs = [pack]) => {
+    const error = await worker('unfit', { packs }).ended.catch((thrown) => thrown);
+    expect(error).toBeInstanceOf(UsageError);
+    expect(error.message).toContain(difference);
+    await running.says(difference);
+  };
+  await refused('scenario own: the worker does not have it', []);
+  await refused('scenario own: pack/faults/own_disk/runbook.md', [edited.pack]);
+  await refused('WORKER_KEY is not set');
+  vi.stubEnv('WORKER_KEY', 'the-key-of-the-worker');
+  hosts.identity = 'image-2';
+  await refused('the run has image-1, the worker image-2');
+  const lobby = new Queue('lobby', { connection: redis.client(), prefix: 'boxscore' });
+  for (const junk of [null, 'hello', { from: '../x' }]) await lobby.add('letter', junk);
+  await lobby.add('letter', { from: crypto.randomUUID(), name: 'old', boxscore: '0.0.1' });
+  await lobby.close();
+  await running.says('the worker 0.0.1');
+  expect([hosts.leases, model.requests.length, openPools]).toEqual([1, 0, 0]);
+
+  hosts.identity = 'image-1';
+  worker('fit', { packs: [pack] });
+  expect((await running.ended).results.episodes[1]).toMatchObject({ status: 'scored', try: 1, worker: 'fit' });
+});
+
+test('the first worker fixes the image, and an episode that fails on one worker goes to another', async () => {
+  const { out, run, worker } = await startFleet();
+  const recorded = vi.mocked(withStage).getMockImplementation();
+  vi.mocked(withStage).mockImplementation(async (pool, ...rest) => {
+    await running.says('Worker sound has joined');
+    if (pool.capacity === 3) throw new Error('QEMU has ended');
+    return recorded(pool, ...rest);
+  });
+  const running = run({ models: ['script/idle'], scenarios: ['storage'], tries: 2 });
+  worker('broken', { concurrency: 3 });
+  await running.says('Worker broken has joined');
+  hosts.identity = 'image-2';
+  await expect(worker('other').ended).rejects.toThrow('the run has image-1, the worker image-2');
+  hosts.identity = 'spare-1 (Debian 12)';
+  worker('sound');
+  const { results } = await running.ended;
+  expect(results.episodes).toMatchObject(Array(2).fill({ status: 'scored', try: 2, worker: 'sound' }));
+  expect((await readRunReceipts(out)).run).toMatchObject({
+    frozen: { image: 'image-1' },
+    starts: [{ workers: [{ name: 'broken' }, { name: 'sound' }] }],
+    amendments: [{ kind: 'hosts', was: 'image-1', now: 'spare-1 (Debian 12), image-1' }],
+  });
+});
