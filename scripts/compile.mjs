@@ -9,9 +9,13 @@ const dist = join(root, 'dist');
 const STAMP = '.source-hash';
 const ENTRY = join('cli', 'main.js');
 
-export async function compileWhenNeeded() {
+export function isCompiled() {
   const stamp = join(dist, STAMP);
-  if (existsSync(join(dist, ENTRY)) && existsSync(stamp) && readFileSync(stamp, 'utf8') === sourceHash()) return;
+  return existsSync(join(dist, ENTRY)) && existsSync(stamp) && readFileSync(stamp, 'utf8') === sourceHash();
+}
+
+export async function compileWhenNeeded() {
+  if (isCompiled()) return;
   log('Compiling.');
   await compile();
 }

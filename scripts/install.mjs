@@ -14,7 +14,14 @@ export function installWhenNeeded() {
   );
   if (current) return;
   log('Installing the npm packages.');
-  step('npm', ['ci', '--include=dev', '--no-audit', '--no-fund']);
+  // The flags of an npm command that runs us come down in the environment.
+  const here = ['--global=false', '--location=project', '--dry-run=false'];
+  step('npm', ['ci', '--include=dev', '--no-audit', '--no-fund', ...here], { BOXSCORE_INSTALLING: root });
+}
+
+/** True in the scripts that the `npm ci` above runs. Its caller does the compiling. */
+export function isInstalling() {
+  return process.env.BOXSCORE_INSTALLING === root;
 }
 
 function packagesIn(lockFile) {

@@ -11,8 +11,9 @@ export function log(line) {
 }
 
 /** Runs a set-up step. Its output goes to standard error, since standard output is for results. */
-export function step(command, parameters) {
-  const { status, error } = spawnSync(command, parameters, { cwd: root, stdio: ['ignore', 2, 2] });
+export function step(command, parameters, variables = {}) {
+  const env = { ...process.env, ...variables };
+  const { status, error } = spawnSync(command, parameters, { cwd: root, env, stdio: ['ignore', 2, 2] });
   if (status !== 0) throw new Error(`${command} ${parameters[0]} failed. ${error?.message ?? 'Its output is above.'}`);
 }
 
