@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import { mkdir, readFile } from 'node:fs/promises';
+import { access, mkdir, constants as modes, readFile } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import { promisify } from 'node:util';
 import { brotliCompress, brotliDecompress, constants } from 'node:zlib';
@@ -7,6 +7,7 @@ import writeFileAtomic from 'write-file-atomic';
 import { z } from 'zod';
 import { jsonFile } from '../basics/json.js';
 import { byCodeUnits } from '../basics/text.js';
+import { UsageError } from '../protocol/usage-error.js';
 import { type Evidence, evidenceSchema } from '../records/evidence.js';
 import type { GateRecord, GateRun } from '../records/gate.js';
 import type { Fault, Setup } from '../scenarios/fault.js';
@@ -24,6 +25,14 @@ export async function readGateEvidence(fault: Fault): Promise<Record<string, Evi
   if (!existsSync(path)) return {};
   const text = (await promisify(brotliDecompress)(await readFile(path))).toString();
   return z.record(z.string(), evidenceSchema).parse(JSON.parse(text));
+}
+
+/** An installed package's folder is often not its user's to write. */
+export async function requireRecordable({ id, gatePath }: Fault): Promise<void> {
+  const folder = dirname(gatePath);
+  await access(existsSync(folder) ? folder : dirname(folder), modes.W_OK).catch(() => {
+    throw new UsageError(`The gate record of ${id} cannot be written in ${folder}. Add --no-record to run without it.`);
+  });
 }
 
 /** Adds a run to its fault's record, and drops the runs that it replaces or that are out of date. */

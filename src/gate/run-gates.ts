@@ -17,7 +17,7 @@ import { allOf } from '../verifiers/conditions.js';
 import { bandProblems } from './bands.js';
 import { constantOutcome, type Outcome } from './constant.js';
 import { inArmingOrder } from './order.js';
-import { readGateEvidence, recordGateRun, runName } from './record.js';
+import { readGateEvidence, recordGateRun, requireRecordable, runName } from './record.js';
 import { sampleOfDay } from './sample.js';
 import { planTrials, type Trial, turnsOf } from './trials.js';
 
@@ -46,6 +46,7 @@ export async function runGates(names: readonly string[], options: GateOptions = 
   const catalog = await loadCatalog(packs);
   const trials = await planTrials(catalog, [...names, ...sampled(catalog, names, options.sample)], seeds, staleOnly);
   if (trials.length === 0) return [];
+  for (const { fault } of trials) if (record && fault) await requireRecordable(fault);
   const packages = trials.map(({ variant }) => packagesOf(variant.scenario));
   const pool = await openLab({ capacity: options.concurrency, accelerator: options.accelerator, packages, log });
   const oneWriter = pLimit(1);
