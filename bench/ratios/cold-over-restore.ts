@@ -1,7 +1,8 @@
+import { median } from 'simple-statistics';
 import { enterLab } from '../../src/hosts/lab/build.js';
 import type { Guest } from '../../src/hosts/lab/lab.js';
 import { arm, armingKey } from '../../src/scenarios/arming.js';
-import { median, secondsSince, shown } from './timing.js';
+import { secondsSince, shown } from './timing.js';
 import { variant } from './workload.js';
 
 const RESTORES = 7;

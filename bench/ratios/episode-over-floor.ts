@@ -1,8 +1,9 @@
+import { median } from 'simple-statistics';
 import { SETTLE_SECONDS } from '../../src/episode/limits.js';
 import { enterLab } from '../../src/hosts/lab/build.js';
 import { arm, armingKey } from '../../src/scenarios/arming.js';
 import { runFloor } from './floor.js';
-import { median, shown } from './timing.js';
+import { shown } from './timing.js';
 import { recordTraffic } from './traffic.js';
 import { runEpisodes, variant } from './workload.js';
 

@@ -3,6 +3,7 @@ import type { Inventory } from '../hosts/inventory.js';
 import type { LabOptions } from '../hosts/lab/pool.js';
 import { checkModels } from '../ladder/check-models.js';
 import type { Office } from '../ladder/crew.js';
+import { expectedLeases, MOST_EXPECTED } from '../ladder/expected-leases.js';
 import { prepareLocalModels, unloadLocalModel } from '../ladder/local-models.js';
 import { openHostsFor } from '../ladder/open-crew.js';
 import { playTry } from '../ladder/play.js';
@@ -43,6 +44,7 @@ export class Shift {
   private readonly calls: Calls<WorkerCalls, ControllerCalls>;
   private cast: Cast | undefined;
   private pool: HostPool | null = null;
+  private latest: EpisodeKey[] = [];
 
   constructor(
     readonly link: Link,
@@ -116,6 +118,9 @@ export class Shift {
       onProgress: (doing) => this.calls.tell('doing', { episode, doing }),
     };
     this.outfit.log(`${episodeLabel(key)}: begun`);
+    // The controller gives a worker more of the variants that it has armed.
+    this.latest = [key, ...this.latest].slice(0, Math.min(pool.capacity, MOST_EXPECTED));
+    pool.expect?.(expectedLeases(cast, this.latest));
     const outcome = await playTry(cast, pool, key, office, this.link.ended).finally(() => {
       if (this.link.ended.aborted) this.cutShort += 1;
       else this.played += 1;
