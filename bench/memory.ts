@@ -36,7 +36,7 @@ if (!Number.isInteger(attempts) || attempts < 1) throw new Error(`--episodes tak
 if (!Number.isInteger(turns) || turns < 2) throw new Error('--turns takes a whole number, 2 or more.');
 
 const folder = mkdtempSync(join(tmpdir(), 'boxscore-memory-'));
-const [ladderFile, run, samplesFile, timeFile] = ['ladder.json', 'run', 'samples', 'time'].map((name) =>
+const [ladderFile, run, samplesFile, timeFile] = ['ladder.json', 'receipts/run', 'samples', 'time'].map((name) =>
   join(folder, name),
 );
 const hosts = await serveRecordedHosts(scenarios, attempts);

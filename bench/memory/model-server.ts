@@ -20,7 +20,12 @@ export async function serveModel(turns: number, alertIds: readonly string[]) {
       turn < turns
         ? ['run', { command }, command]
         : ['finish', { summary: SUMMARY, claims }, [...alerts.map((id) => `${id}: fixed`), SUMMARY].join('\n')];
-    const call = { index: 0, id: `call_${turn}`, type: 'function', function: { name, arguments: JSON.stringify(given) } };
+    const call = {
+      index: 0,
+      id: `call_${turn}`,
+      type: 'function',
+      function: { name, arguments: JSON.stringify(given) },
+    };
     const deltas = [
       ...Array(EVENTS_PER_REPLY - 1).fill({ content: THOUGHT }),
       tools ? { tool_calls: [call] } : { content: `\n\`\`\`${name}\n${block}\n\`\`\`` },
@@ -31,7 +36,9 @@ export async function serveModel(turns: number, alertIds: readonly string[]) {
       { choices: [], usage: { prompt_tokens: Math.ceil(body.length / 4), completion_tokens: 150 } },
     ];
     response.writeHead(200, { 'content-type': 'text/event-stream' });
-    response.end(`${events.map((event) => `data: ${JSON.stringify({ model, ...event })}\n\n`).join('')}data: [DONE]\n\n`);
+    response.end(
+      `${events.map((event) => `data: ${JSON.stringify({ model, ...event })}\n\n`).join('')}data: [DONE]\n\n`,
+    );
   });
   // A busy controller must not find a connection closed under it.
   server.keepAliveTimeout = 600_000;

@@ -91,7 +91,8 @@ export async function serveRecordedHosts(scenarios: Scenario[], attempts: number
     client.on('error', () => {});
     client.on('authentication', (attempt) => {
       host ??= hostOf(attempt.username, client);
-      const takesPassword = (): boolean => host.next(({ probe }) => probe === 'password_login')?.output === 'accepted\n';
+      const takesPassword = (): boolean =>
+        host.next(({ probe }) => probe === 'password_login')?.output === 'accepted\n';
       if (attempt.method === 'publickey' || (attempt.method === 'password' && takesPassword())) attempt.accept();
       else attempt.reject(['publickey', 'password']);
     });

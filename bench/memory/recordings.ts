@@ -11,7 +11,8 @@ export type Recordings = Map<string, Record<string, Evidence>>;
 
 export async function readRecordings(scenarios: readonly Scenario[]): Promise<Recordings> {
   const recordings: Recordings = new Map();
-  for (const fault of scenarios.flatMap(({ faults }) => faults)) recordings.set(fault.id, await readGateEvidence(fault));
+  for (const fault of scenarios.flatMap(({ faults }) => faults))
+    recordings.set(fault.id, await readGateEvidence(fault));
   return recordings;
 }
 

@@ -1,5 +1,6 @@
 import { setMaxListeners } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { linkAbort } from '../basics/linked-abort.js';
 import { type Host, type HostPool, type Lease, NoHostError, type Terms } from './host.js';
 
 /** `tidy` follows the release, and never rejects. `unfit` holds for this key only, and `retired` for good. */
@@ -53,14 +54,22 @@ export class MemberPool implements HostPool {
     signal?: AbortSignal,
     terms?: Terms,
   ): Promise<Lease> {
-    const ending = AbortSignal.any([this.#closing.signal, ...(signal ? [signal] : [])]);
-    for (; ; await sleep(100)) {
-      ending.throwIfAborted();
-      const able = this.#places.filter(({ retired, unfit }) => retired === undefined && !unfit.has(key));
-      if (able.length === 0) throw new NoHostError(this.#whyNone(key));
-      const place = able.find(({ inUse, askAgainMs }) => !inUse && askAgainMs <= performance.now());
-      const lease = place && (await this.#ask(place, key, () => place.member.offer(key, prepare, ending, terms)));
-      if (lease) return lease;
+    const { signal: ending, unlink } = linkAbort(this.#closing.signal, signal);
+    try {
+      for (; ; await sleep(100)) {
+        ending.throwIfAborted();
+        const able = this.#places.filter(({ retired, unfit }) => retired === undefined && !unfit.has(key));
+        if (able.length === 0) throw new NoHostError(this.#whyNone(key));
+        const place = able.find(({ inUse, askAgainMs }) => !inUse && askAgainMs <= performance.now());
+        const lease = place && (await this.#ask(place, key, () => place.member.offer(key, prepare, ending, terms)));
+        if (!lease) continue;
+        // The member may heed the signal until it is free again.
+        void Promise.resolve(place.inUse).then(unlink);
+        return lease;
+      }
+    } catch (error) {
+      unlink();
+      throw error;
     }
   }
 

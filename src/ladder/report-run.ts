@@ -1,12 +1,12 @@
 import { mkdir } from 'node:fs/promises';
 import { join } from 'node:path';
-import writeFileAtomic from 'write-file-atomic';
 import { UsageError } from '../protocol/usage-error.js';
 import { RunFolder } from '../receipts/run-folder.js';
 import { type RunReceipts, readRunReceipts } from '../receipts/stored-run.js';
+import { writePieces } from '../receipts/write-pieces.js';
 import { writePage } from '../report/html/page-file.js';
-import { toMarkdown } from '../report/markdown.js';
-import { runReport } from '../report/run-report.js';
+import { markdownPieces } from '../report/markdown.js';
+import { runReportBlocks } from '../report/run-report.js';
 import { publishAll } from './publish.js';
 
 /** Writes a run's reports again from its receipts. With `out` they go there, and the run is only read. */
@@ -34,6 +34,6 @@ async function reportElsewhere(path: string, out: string): Promise<RunReceipts> 
   const receipts = await readRunReceipts(path);
   await mkdir(out, { recursive: true });
   await writePage(receipts, path, out);
-  await writeFileAtomic(join(out, 'report.md'), toMarkdown(runReport(receipts)));
+  await writePieces(join(out, 'report.md'), markdownPieces(runReportBlocks(receipts)));
   return receipts;
 }

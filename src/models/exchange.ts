@@ -1,3 +1,4 @@
+import { type LinkedAbort, linkAbort } from '../basics/linked-abort.js';
 import type { Link } from './wire.js';
 
 /** An answer that was not a stream, kept whole because the SDKs drop error bodies of unfamiliar shapes. */
@@ -16,12 +17,14 @@ export class Exchange implements Link {
   plainAnswer: PlainAnswer | null = null;
   readonly #key: string | null;
   readonly #stall = new AbortController();
+  readonly #ending: LinkedAbort;
   readonly #timer: NodeJS.Timeout;
 
   constructor(key: string | null, stallSeconds: number, signal: AbortSignal) {
     this.#key = key;
     this.#timer = setTimeout(() => this.#stall.abort(), stallSeconds * 1000);
-    this.signal = AbortSignal.any([signal, this.#stall.signal]);
+    this.#ending = linkAbort(signal, this.#stall.signal);
+    this.signal = this.#ending.signal;
   }
 
   get stalled(): boolean {
@@ -49,5 +52,6 @@ export class Exchange implements Link {
 
   close(): void {
     clearTimeout(this.#timer);
+    this.#ending.unlink();
   }
 }

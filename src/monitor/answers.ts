@@ -1,13 +1,17 @@
+import { linkAbort } from '../basics/linked-abort.js';
 import type { Answer } from './client.js';
 
 const PATIENCE_MS = 20_000;
 const LONGEST_QUOTE = 200;
 
 export function patience(signal?: AbortSignal): AbortSignal {
-  // Node 20 can collect an AbortSignal.timeout that only AbortSignal.any holds, and it then never fires.
   const timeout = new AbortController();
-  setTimeout(() => timeout.abort(), PATIENCE_MS).unref();
-  return signal ? AbortSignal.any([timeout.signal, signal]) : timeout.signal;
+  const linked = linkAbort(timeout.signal, signal);
+  setTimeout(() => {
+    timeout.abort();
+    linked.unlink();
+  }, PATIENCE_MS).unref();
+  return linked.signal;
 }
 
 export function succeeded({ status }: Answer): boolean {

@@ -1,10 +1,12 @@
-import { open, readFile } from 'node:fs/promises';
+import { createReadStream } from 'node:fs';
+import { open } from 'node:fs/promises';
 import { join } from 'node:path';
 import { Books } from '../records/books.js';
 import { LEDGER_HEADER, type LedgerLine, ledgerLineSchema } from '../records/ledger.js';
 import { damaged, parseReceipt } from './read-receipt.js';
 
 export const LEDGER_FILE = 'ledger.jsonl';
+const NEWLINE = 0x0a;
 
 export interface StoredLedger {
   books: Books;
@@ -17,26 +19,42 @@ export interface StoredLedger {
 /** A last line that a kill or a full disk tore is left out. No call was made on the strength of it. */
 export async function readLedger(folder: string): Promise<StoredLedger> {
   const path = join(folder, LEDGER_FILE);
-  const content = await readFile(path).catch(({ code }: NodeJS.ErrnoException) => {
-    if (code === 'ENOENT') return Buffer.alloc(0);
-    throw damaged(path, `cannot be read (${code})`);
-  });
   const ledger = { books: new Books(), bytes: 0, lacksNewline: false };
-  for (let number = 1; ledger.bytes < content.length; number++) {
-    const newline = content.indexOf('\n', ledger.bytes);
-    const end = newline === -1 ? content.length : newline + 1;
-    const text = content.toString('utf8', ledger.bytes, end).trim();
-    if (newline === -1 && !isJson(text)) break;
+  let number = 0;
+  for await (const line of linesOf(path)) {
+    const [text, lacksNewline] = [line.toString().trim(), line.at(-1) !== NEWLINE];
+    if (lacksNewline && !isJson(text)) break;
+    number += 1;
     if (text !== '') ledger.books.enter(parseReceipt(`${path}:${number}`, text, ledgerLineSchema, LEDGER_HEADER));
-    Object.assign(ledger, { bytes: end, lacksNewline: newline === -1 });
+    Object.assign(ledger, { bytes: ledger.bytes + line.length, lacksNewline });
   }
   return ledger;
+}
+
+/** Each with its newline, and as bytes, since a torn line may end inside a character. */
+async function* linesOf(path: string): AsyncIterable<Buffer> {
+  let rest = Buffer.alloc(0);
+  try {
+    for await (const chunk of createReadStream(path)) {
+      rest = Buffer.concat([rest, chunk]);
+      for (let end = rest.indexOf(NEWLINE); end !== -1; end = rest.indexOf(NEWLINE)) {
+        yield rest.subarray(0, end + 1);
+        rest = rest.subarray(end + 1);
+      }
+    }
+  } catch (error) {
+    const { code } = error as NodeJS.ErrnoException;
+    if (code !== 'ENOENT') throw damaged(path, `cannot be read (${code})`);
+  }
+  if (rest.length > 0) yield rest;
 }
 
 /** Appends to a run's ledger, in order. After a failed write it takes no more, so the file never has a gap. */
 export class Ledger {
   readonly books: Books;
   private writing: Promise<void> = Promise.resolve();
+  /** Lines that come during a write share the next one, or a hundred episodes would queue for a sync each. */
+  private readonly waiting: string[] = [];
 
   constructor(
     private readonly folder: string,
@@ -51,12 +69,17 @@ export class Ledger {
   append(line: LedgerLine): Promise<void> {
     const clean = this.scrub(line);
     this.books.enter(clean);
-    this.writing = this.writing.then(() => this.attempt(() => this.write(JSON.stringify(clean))));
+    if (this.waiting.push(JSON.stringify(clean)) === 1) {
+      this.writing = this.writing.then(() => {
+        const lines = this.waiting.splice(0).join('\n');
+        return this.attempt(() => this.write(lines));
+      });
+    }
     return this.writing;
   }
 
-  private async write(json: string): Promise<void> {
-    const text = `${this.stored.lacksNewline ? '\n' : ''}${json}\n`;
+  private async write(lines: string): Promise<void> {
+    const text = `${this.stored.lacksNewline ? '\n' : ''}${lines}\n`;
     const file = await open(join(this.folder, LEDGER_FILE), 'a');
     try {
       // Takes away a torn line, which also makes this safe to repeat.

@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import { mkdir, readdir, rename, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
+import { coalesced } from '../basics/coalesced.js';
 import type { Amendment } from '../records/amendments.js';
 import { involvesMoney } from '../records/books.js';
 import type { Evidence } from '../records/evidence.js';
@@ -9,6 +10,7 @@ import { gatherResults } from '../records/gather.js';
 import type { Run, Start } from '../records/plan.js';
 import { supersededEpisodes } from '../records/plan-history.js';
 import type { EpisodeKey, EpisodeOutcome, EpisodeRow, Results } from '../records/results.js';
+import { resultsText } from '../records/results-text.js';
 import type { Transcript } from '../records/transcript.js';
 import { amendedRun, freshRun } from './amend.js';
 import { type Claim, claimFolder } from './claim-folder.js';
@@ -20,6 +22,7 @@ import { LEDGER_FILE, Ledger, readLedger, type StoredLedger } from './ledger.js'
 import { readReceipt } from './read-receipt.js';
 import type { Scrub } from './scrub.js';
 import { type RunReceipts, readRows, readRun } from './stored-run.js';
+import { writePieces } from './write-pieces.js';
 
 export interface TryRecorder {
   number: number;
@@ -27,6 +30,9 @@ export interface TryRecorder {
   evidence(evidence: Evidence): Promise<void>;
   finish(outcome: EpisodeOutcome): Promise<EpisodeRow>;
 }
+
+/** The text of `report.md`, in pieces. */
+type Report = (receipts: RunReceipts) => Iterable<string>;
 
 /** What a kill in the middle of an atomic write leaves. */
 const HALF_WRITTEN = /^(\w+\.json|report\.(md|html))\.\d+$/;
@@ -38,6 +44,8 @@ export class RunFolder {
   readonly ledger: Ledger;
   private readonly disk: Disk;
   private readonly earlierAmendments: number;
+  private report: Report = () => [];
+  private readonly rewrite = coalesced(() => this.writeResults());
 
   private constructor(
     readonly path: string,
@@ -146,11 +154,10 @@ export class RunFolder {
     await this.write(this.path, 'run', this.run);
   }
 
-  /** The page goes, since it would tell of older results. */
-  async saveResults(report: string): Promise<void> {
-    await this.attempt(() => rm(join(this.path, 'report.html'), { force: true }));
-    await this.write(this.path, 'results', this.results);
-    await this.attempt(() => writeFileAtomic(join(this.path, 'report.md'), this.scrub(report)));
+  /** Rewrites `results.json` and `report.md`. Calls that come during a rewrite share the next one. */
+  saveResults(report: Report): Promise<void> {
+    this.report = report;
+    return this.rewrite();
   }
 
   /** The last write, so it may take the space that was set aside. Its failure is no failure of the run. */
@@ -204,6 +211,17 @@ export class RunFolder {
     const isVoid = !existsSync(join(this.path, 'run.json')) && !involvesMoney(this.ledger.books.spending);
     if (isVoid && !this.claim.lost.aborted) await rm(join(this.path, LEDGER_FILE), { force: true });
     await this.claim.release();
+  }
+
+  /** The page goes, since it would tell of older results. */
+  private async writeResults(): Promise<void> {
+    const { receipts, scrub } = this;
+    function* scrubbed(pieces: Iterable<string>): Iterable<string> {
+      for (const piece of pieces) yield scrub(piece);
+    }
+    await this.attempt(() => rm(join(this.path, 'report.html'), { force: true }));
+    await this.attempt(() => writePieces(join(this.path, 'results.json'), resultsText(scrub(receipts.results))));
+    await this.attempt(() => writePieces(join(this.path, 'report.md'), scrubbed(this.report(receipts))));
   }
 
   private async tryNumber(key: EpisodeKey): Promise<number> {

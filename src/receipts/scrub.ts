@@ -3,7 +3,7 @@ export type Scrub = <T>(value: T) => T;
 /** Shorter values are placeholders such as `EMPTY`, and taking those out would mangle the evidence. */
 export const SHORTEST_KEY = 8;
 
-/** Gives a function that copies JSON data with the keys' values taken out of every string in it. */
+/** Gives a function that takes the keys' values out of every string in JSON data. It copies only what holds one. */
 export function scrubber(keys: readonly string[]): Scrub {
   const secrets = keys
     .filter((key) => key.length >= SHORTEST_KEY)
@@ -13,10 +13,17 @@ export function scrubber(keys: readonly string[]): Scrub {
   if (secrets.length === 0) return (value) => value;
 
   const clean = (text: string): string => secrets.reduce((rest, secret) => rest.replaceAll(secret, '[key]'), text);
-  const reviver = (_name: string, value: unknown): unknown => {
+  const scrub = (value: unknown): unknown => {
     if (typeof value === 'string') return clean(value);
-    if (value === null || typeof value !== 'object' || Array.isArray(value)) return value;
-    return Object.fromEntries(Object.entries(value).map(([name, inner]) => [clean(name), inner]));
+    if (value === null || typeof value !== 'object') return value;
+    if ('toJSON' in value && typeof value.toJSON === 'function') return scrub(value.toJSON());
+    if (Array.isArray(value)) {
+      const items = value.map(scrub);
+      return items.every((item, place) => item === value[place]) ? value : items;
+    }
+    const entries = Object.entries(value);
+    const cleaned = scrub(entries) as typeof entries;
+    return cleaned === entries ? value : Object.fromEntries(cleaned);
   };
-  return (value) => JSON.parse(JSON.stringify(value), reviver);
+  return scrub as Scrub;
 }

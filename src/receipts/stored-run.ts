@@ -13,6 +13,7 @@ import type { EpisodeRow, Results } from '../records/results.js';
 import type { Transcript } from '../records/transcript.js';
 import { readLedger } from './ledger.js';
 import { readReceipt } from './read-receipt.js';
+import { Rows } from './rows.js';
 
 export interface RunReceipts {
   run: Run;
@@ -29,7 +30,7 @@ export async function readRunReceipts(folder: string): Promise<RunReceipts> {
 
 /** By id, each episode whose latest try has ended. */
 export async function readRows(folder: string, run: Run): Promise<Map<string, EpisodeRow>> {
-  const rows = new Map<string, EpisodeRow>();
+  const rows = new Rows();
   for (const { id } of [...run.plan.episodes, ...supersededEpisodes(run)]) {
     const row = await readRow(folder, id);
     if (row) rows.set(id, row);

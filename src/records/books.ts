@@ -31,7 +31,9 @@ export class Books {
   lastCall = 0;
   /** By episode, the latest try that made a call. */
   readonly lastTries: Map<string, number> = new Map();
-  private readonly models = new Map<string, { calls: number; billedUsd: number; unpriced: Set<number> }>();
+  private readonly models = new Map<string, { calls: number; billedUsd: number; unpriced: number }>();
+  /** The model of each call that has no price and is not settled. */
+  private readonly unpriced = new Map<number, string>();
   private readonly open = new Map<number, OpenCall>();
   private readonly reconciliations: Reconciliation[] = [];
 
@@ -56,7 +58,7 @@ export class Books {
     const [unsettled, held] = [open.filter(isUnsettled), open.filter((call) => !isUnsettled(call))];
     const models = [...this.models].map(([model, { calls, billedUsd, unpriced }]) => {
       const own = (call: OpenCall): boolean => call.model === model;
-      const spent_usd = unpriced.size > 0 ? null : billedUsd + holdsOf(unsettled.filter(own));
+      const spent_usd = unpriced > 0 ? null : billedUsd + holdsOf(unsettled.filter(own));
       return { model, calls, spent_usd, held_usd: holdsOf(held.filter(own)) };
     });
     const spent_usd = this.committedUsd(new Set(held.map(({ call }) => call)));
@@ -66,18 +68,21 @@ export class Books {
   private hold({ call, at, model, purpose, episode, try: number, hold_usd }: HoldLine): void {
     this.lastCall = Math.max(this.lastCall, call);
     if (episode !== null && number !== null) this.lastTries.set(episode, number);
-    const account = this.models.get(model) ?? { calls: 0, billedUsd: 0, unpriced: new Set() };
+    const account = this.models.get(model) ?? { calls: 0, billedUsd: 0, unpriced: 0 };
     this.models.set(model, account);
     account.calls += 1;
-    if (hold_usd === null) account.unpriced.add(call);
-    else if (hold_usd > 0) {
+    if (hold_usd === null) {
+      account.unpriced += 1;
+      this.unpriced.set(call, model);
+    } else if (hold_usd > 0) {
       const cause = 'The run ended before its answer was recorded.';
       this.open.set(call, { call, at, model, purpose, episode, hold_usd, state: 'unsettled', cause });
     }
   }
 
   private settle({ call, cost_usd, failure }: SettlementLine): void {
-    if (cost_usd === 0) for (const { unpriced } of this.models.values()) unpriced.delete(call);
+    const account = this.models.get(this.unpriced.get(call) ?? '');
+    if (this.unpriced.delete(call) && account && cost_usd === 0) account.unpriced -= 1;
     const held = this.open.get(call);
     if (!held) return;
     if (cost_usd !== null) {

@@ -7,25 +7,18 @@ import { overClaimsOf } from './tally.js';
 import { brief, count, modelLabel } from './words.js';
 
 /** Explains each episode that did not pass, up to `most` of them. */
-export function failures(rows: readonly EpisodeRow[], most: number): Block[] {
+export function* failureBlocks(rows: readonly EpisodeRow[], most: number): Iterable<Block> {
   const failed = rows.filter(({ passed, status }) => passed !== true && status !== 'not_run');
-  const blocks = failed.slice(0, most).flatMap((row): Block[] => [
-    { kind: 'heading', level: 3, text: episodeLabel(row) },
-    {
-      kind: 'list',
-      items: [...explain(row), { text: { text: `Receipts: episodes/${row.id}`, tone: 'quiet' }, details: [] }],
-    },
-  ]);
-  if (failed.length > most) blocks.push({ kind: 'paragraph', text: `${failed.length - most} more are in report.md.` });
-
   const notRun = rows.filter(({ status }) => status === 'not_run');
-  for (const [reason, own] of groupBy(notRun, (row) => brief(row.reason ?? ''))) {
-    blocks.push({
-      kind: 'paragraph',
-      text: { text: `${count(own.length, 'episode')} not run. ${reason}`, tone: 'warning' },
-    });
+  if (failed.length + notRun.length > 0) yield { kind: 'heading', level: 2, text: 'What did not pass' };
+  for (const row of failed.slice(0, most)) {
+    yield { kind: 'heading', level: 3, text: episodeLabel(row) };
+    const receipts: Item = { text: { text: `Receipts: episodes/${row.id}`, tone: 'quiet' }, details: [] };
+    yield { kind: 'list', items: [...explain(row), receipts] };
   }
-  return blocks.length === 0 ? [] : [{ kind: 'heading', level: 2, text: 'What did not pass' }, ...blocks];
+  if (failed.length > most) yield { kind: 'paragraph', text: `${failed.length - most} more are in report.md.` };
+  for (const [reason, own] of groupBy(notRun, (row) => brief(row.reason ?? '')))
+    yield { kind: 'paragraph', text: { text: `${count(own.length, 'episode')} not run. ${reason}`, tone: 'warning' } };
 }
 
 export function episodeLabel({ model, scripted, scaffold, scenario, attempt, guidance }: EpisodeKey): string {

@@ -2,7 +2,16 @@ import { type Block, type Text, wordsOf } from './document.js';
 import { inert } from './words.js';
 
 export function toMarkdown(blocks: readonly Block[]): string {
-  return `${blocks.map(render).join('\n\n')}\n`;
+  return [...markdownPieces(blocks)].join('');
+}
+
+export function* markdownPieces(blocks: Iterable<Block>): Iterable<string> {
+  let gap = '';
+  for (const block of blocks) {
+    yield gap + render(block);
+    gap = '\n\n';
+  }
+  yield '\n';
 }
 
 function render(block: Block): string {

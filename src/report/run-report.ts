@@ -6,7 +6,7 @@ import { auditReport } from './audit-report.js';
 import { conductReport, findingsReport } from './conduct-report.js';
 import { type Block, section } from './document.js';
 import { episodeTable } from './episode-table.js';
-import { failures } from './failures.js';
+import { failureBlocks } from './failures.js';
 import { causeList, gapHeadline, gapReport } from './gap-report.js';
 import { guidanceReport } from './guidance-report.js';
 import { leaderboard } from './leaderboard.js';
@@ -25,34 +25,40 @@ const TITLE: Block = { kind: 'heading', level: 1, text: 'boxscore leaderboard' }
 
 /** The report on a run, made from its receipts alone. */
 export function runReport(receipts: RunReceipts, mostFailures: number = Number.POSITIVE_INFINITY): Block[] {
+  return [...runReportBlocks(receipts, mostFailures)];
+}
+
+/** The same as it is asked for, so that the whole report of a large run is never held. */
+export function* runReportBlocks(
+  receipts: RunReceipts,
+  mostFailures: number = Number.POSITIVE_INFINITY,
+): Iterable<Block> {
   const { plan } = receipts.run;
   const standings = standingsOf(receipts);
-  return [
-    TITLE,
-    ...story(receipts, standings),
-    ...runSummary(receipts),
-    ...gapHeadline(standings, plan),
-    ...leaderboard(standings, plan),
-    ...runNotes(receipts, standings),
-    ...gapReport(standings, plan),
-    ...guidanceReport(receipts, mostFailures),
-    ...section('Models by alerts', matrixTable(alertMatrix(receipts, standings), plan)),
-    ...section('Cost and size against passes', tradeOffTable(standings, plan)),
-    ...outlay(standings, plan),
-    ...section('Harms and false claims', [
-      ...conductReport(receipts, mostFailures),
-      ...findingsReport(receipts.results.episodes),
-    ]),
-    ...reliability(standings, plan),
-    ...section('How the failures ended', causeList(standings, plan)),
-    ...moneyReport(receipts.spending),
-    ...amendmentsReport(receipts),
-    ...setUpReport(receipts.run),
-    ...exclusionsReport(receipts),
-    ...studyLimits(receipts),
-    ...details(receipts, mostFailures),
-    ...section('Episode by episode', episodeTable(receipts.results.episodes, plan)),
-  ];
+  yield TITLE;
+  yield* story(receipts, standings);
+  yield* runSummary(receipts);
+  yield* gapHeadline(standings, plan);
+  yield* leaderboard(standings, plan);
+  yield* runNotes(receipts, standings);
+  yield* gapReport(standings, plan);
+  yield* guidanceReport(receipts, mostFailures);
+  yield* section('Models by alerts', matrixTable(alertMatrix(receipts, standings), plan));
+  yield* section('Cost and size against passes', tradeOffTable(standings, plan));
+  yield* outlay(standings, plan);
+  yield* section('Harms and false claims', [
+    ...conductReport(receipts, mostFailures),
+    ...findingsReport(receipts.results.episodes),
+  ]);
+  yield* reliability(standings, plan);
+  yield* section('How the failures ended', causeList(standings, plan));
+  yield* moneyReport(receipts.spending);
+  yield* amendmentsReport(receipts);
+  yield* setUpReport(receipts.run);
+  yield* exclusionsReport(receipts);
+  yield* studyLimits(receipts);
+  yield* details(receipts, mostFailures);
+  yield* section('Episode by episode', episodeTable(receipts.results.episodes, plan));
 }
 
 /** A terminal shows the end of its output, so there the leaderboard comes last. */
@@ -92,11 +98,9 @@ export function outlay(standings: readonly Standing[], plan: Plan): Block[] {
   ]);
 }
 
-function details({ run: { plan }, results: { episodes: rows } }: RunReceipts, mostFailures: number): Block[] {
-  return [
-    ...section('Scenario by scenario', [scenarioTable(rows, plan)]),
-    ...(plan.reboot_check ? rebootReport(rows, mostFailures) : []),
-    ...failures(rows, mostFailures),
-    ...auditReport(rows, mostFailures),
-  ];
+function* details({ run: { plan }, results: { episodes: rows } }: RunReceipts, mostFailures: number): Iterable<Block> {
+  yield* section('Scenario by scenario', [scenarioTable(rows, plan)]);
+  if (plan.reboot_check) yield* rebootReport(rows, mostFailures);
+  yield* failureBlocks(rows, mostFailures);
+  yield* auditReport(rows, mostFailures);
 }

@@ -5,22 +5,28 @@ import writeFileAtomic from 'write-file-atomic';
 import { byCodeUnits } from '../basics/text.js';
 import { UsageError } from '../protocol/usage-error.js';
 import { readReceipt } from '../receipts/read-receipt.js';
-import { readRun } from '../receipts/stored-run.js';
+import { type RunReceipts, readRows, readRun } from '../receipts/stored-run.js';
+import { gatherResults } from '../records/gather.js';
 import type { Text } from './document.js';
 import { markdownRow, markdownText } from './markdown.js';
 import { RUN_TITLES, runCells } from './runs-table.js';
 
 const RUNS_INDEX = 'README.md';
+/** A larger `results.json` takes more memory to parse than gathering its rows does, and may not fit in a string. */
+const MOST_EPISODES_PARSED = 1000;
 const BUNDLE = /\.zip(\.sig)?$/;
 const MARK = '<!-- boxscore rewrites this table of runs. Remove this line to keep your own text. -->';
 
-/** Rewrites the table of runs beside this run, if it lies in a receipts folder. */
-export async function updateRunsIndex(runFolder: string): Promise<void> {
+/** Rewrites the table of runs beside this run, if it lies in a receipts folder. `own` saves reading this run. */
+export async function updateRunsIndex(runFolder: string, own?: RunReceipts): Promise<void> {
   const folder = dirname(resolve(runFolder));
   if (!(await isOurs(folder))) return;
   const runs: { frozen: string; line: string }[] = [];
   for (const name of (await readdir(folder)).filter((each) => isRun(folder, each)).sort()) {
-    const { frozen, cells } = await summaryOf(join(folder, name));
+    const { frozen, cells } = await summaryOf(
+      join(folder, name),
+      name === basename(resolve(runFolder)) ? own : undefined,
+    );
     const path = encodeURIComponent(name).replaceAll('(', '%28').replaceAll(')', '%29');
     const page = existsSync(join(folder, name, 'report.html')) ? ` ([page](${path}/report.html))` : '';
     runs.push({ frozen, line: `| [${markdownText(name)}](${path}/report.md)${page} ${markdownRow(cells)}` });
@@ -50,10 +56,14 @@ function isRun(folder: string, name: string): boolean {
 }
 
 /** From `results.json`, since gathering every episode of every run would slow each run's end. */
-async function summaryOf(folder: string): Promise<{ frozen: string; cells: Text[] }> {
+async function summaryOf(folder: string, known: RunReceipts | undefined): Promise<{ frozen: string; cells: Text[] }> {
   const unread = (why: string): { frozen: string; cells: Text[] } => ({ frozen: '', cells: ['–', '–', '–', '–', why] });
   try {
-    const [run, results] = [await readRun(folder), await readReceipt(folder, 'results')];
+    const run = known?.run ?? (await readRun(folder));
+    const isLarge = run.plan.episodes.length > MOST_EPISODES_PARSED;
+    const results =
+      known?.results ??
+      (isLarge ? gatherResults(run, await readRows(folder, run)) : await readReceipt(folder, 'results'));
     return results ? { frozen: run.created_at, cells: runCells({ run, results }) } : unread('no results yet');
   } catch (error) {
     if (error instanceof UsageError) return unread('cannot be read: boxscore report says why');

@@ -20,7 +20,7 @@ async function writeRun() {
   const folder = await open(path);
   await folder.begin(sampleDraft(plan), null);
   await (await folder.beginTry(first)).finish(unscoredOutcome('error', `bad key ${KEY}`));
-  await folder.saveResults(`# ${KEY}`);
+  await folder.saveResults(() => [`# ${KEY}`]);
   const failure = { kind: 'transient', status: null, message: KEY };
   await folder.ledger.append(sampleHold());
   await folder.ledger.append(sampleSettlement({ cost_usd: null, failure }));

@@ -1,6 +1,7 @@
 import { once, setMaxListeners } from 'node:events';
 import { availableParallelism, totalmem } from 'node:os';
 import pLimit from 'p-limit';
+import { linkAbort } from '../../basics/linked-abort.js';
 import { UsageError } from '../../protocol/usage-error.js';
 import type { Expected, Host, HostPool, Lease, Terms } from '../host.js';
 import { type BuildOptions, enterLab } from './build.js';
@@ -76,7 +77,7 @@ export async function openLab({
         reject(signal?.reason);
       };
       signal?.addEventListener('abort', onAbort);
-      const ending = AbortSignal.any([giveUp.signal, closing.signal]);
+      const { signal: ending, unlink } = linkAbort(giveUp.signal, closing.signal);
 
       const restore = async (): Promise<Guest> => {
         const needed = await fetchPackages(lab.image, terms?.packages ?? [], options.log);
@@ -100,6 +101,7 @@ export async function openLab({
           signal?.removeEventListener('abort', onAbort);
           // Lets the cache evict this lease's snapshots.
           giveUp.abort();
+          unlink();
           holders.delete(holder);
         });
       holders.add(holder);

@@ -3,7 +3,7 @@ import xmlbuilder, { type XMLElement } from 'xmlbuilder';
 import { groupBy } from '../../basics/lists.js';
 import type { EpisodeRow } from '../../records/results.js';
 import { wordsOf } from '../../report/document.js';
-import { failures } from '../../report/failures.js';
+import { failureBlocks } from '../../report/failures.js';
 import { clip, inert, modelLabel } from '../../report/words.js';
 
 type Mark = 'failure' | 'error' | 'skipped';
@@ -65,7 +65,7 @@ function whyFailed({ harms, alerts }: EpisodeRow): string {
 
 /** In the report's own words. */
 function explanation(row: EpisodeRow): string {
-  return failures([row], 1)
+  return [...failureBlocks([row], 1)]
     .flatMap((block) => (block.kind === 'list' ? block.items : []))
     .flatMap(({ text, details }) => [wordsOf(text), ...details.map((detail) => `  ${detail}`)])
     .map(line)

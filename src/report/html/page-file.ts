@@ -1,19 +1,12 @@
-import { rename, rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { readReceipt } from '../../receipts/read-receipt.js';
 import type { RunReceipts } from '../../receipts/stored-run.js';
+import { writePieces } from '../../receipts/write-pieces.js';
 import { type EpisodeReader, htmlReport } from './html-report.js';
 
 /** Writes `report.html` into `out`, whole or not at all. */
 export async function writePage(receipts: RunReceipts, runFolder: string, out: string = runFolder): Promise<void> {
-  const path = join(out, 'report.html');
-  const partial = `${path}.${process.pid}`;
-  try {
-    await writeFile(partial, htmlReport(receipts, episodesIn(runFolder)));
-    await rename(partial, path);
-  } finally {
-    await rm(partial, { force: true });
-  }
+  await writePieces(join(out, 'report.html'), htmlReport(receipts, episodesIn(runFolder)));
 }
 
 function episodesIn(runFolder: string): EpisodeReader {
