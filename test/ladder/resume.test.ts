@@ -30,6 +30,15 @@ vi.mock('write-file-atomic', async (original) => {
     },
   };
 });
+vi.mock('../../src/receipts/write-pieces.js', async (original) => {
+  const { writePieces } = await original();
+  return {
+    writePieces: async (path, pieces) => {
+      if (!path.endsWith('report.html')) await disk.beforeWrite(path, '');
+      return writePieces(path, pieces);
+    },
+  };
+});
 
 function beforeEachWrite(hook: typeof disk.beforeWrite) {
   disk.beforeWrite = hook;
