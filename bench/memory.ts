@@ -82,7 +82,7 @@ async function measureRun() {
     MEMORY_BENCH_HOSTS: JSON.stringify({ ...hosts.address, ...sampling }),
     MEMORY_BENCH_KEY: randomBytes(24).toString('hex'),
   };
-  const node = [process.execPath, '--expose-gc', ...(process.env.MEMORY_BENCH_NODE?.split(' ') ?? [])];
+  const node = [process.execPath, '--expose-gc'];
   const command = [join(folder, 'dist/cli/main.js'), 'run', ladderFile, '--concurrency', `${IN_FLIGHT}`, '--out', run];
   const log = join(folder, 'log');
   const options = { env, stdout: 'ignore', stderr: { file: log, append: true }, buffer: false, reject: false } as const;
