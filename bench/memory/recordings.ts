@@ -28,7 +28,9 @@ export function readingsFor(variant: Variant, control: Control, recordings: Reco
     const renamed = Object.entries(evidence.values[definition.id])
       .filter(([name, was]) => typeof was === 'string' || name.endsWith('port'))
       .map(([name, was]) => [String(was), String(values[name])] as const);
-    const rename = renamer(new Map(renamed));
+    const rename = renamer(
+      new Map([...renamed, ...renamed.map(([was, now]) => [asArrayId(was), asArrayId(now)] as const)]),
+    );
     const known = new Set(readings.map(requestKey));
     const own = evidence.readings.map((reading) => ({
       ...reading,
@@ -40,6 +42,11 @@ export function readingsFor(variant: Variant, control: Control, recordings: Reco
     readings.push(...own.filter((reading) => !known.has(requestKey(reading))));
   }
   return readings;
+}
+
+/** mdadm prints a UUID in four groups. */
+function asArrayId(value: string): string {
+  return value.replace(/^(\w{8})(\w{8})(\w{8})(\w{8})$/, '$1:$2:$3:$4');
 }
 
 function renamer(names: Map<string, string>): (text: string) => string {

@@ -101,7 +101,6 @@ async function showPlan(ladder: Ladder, { hosts, out, only, corrected }: RunFlag
 async function run(ladder: Ladder, flags: RunFlags): Promise<void> {
   const { out, hosts, queue, only, corrected, concurrency, accel } = flags;
   const signal = stopSignal();
-  (await import('./heap.js')).keepHeapSmall();
   const { runLadder } = await import('../ladder/run-ladder.js');
   const { unmetDemands } = await import('../ladder/demands.js');
   const { terminalRunReport } = await import('../report/run-report.js');

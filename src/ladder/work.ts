@@ -1,3 +1,4 @@
+import { setMaxListeners } from 'node:events';
 import { groupBy } from '../basics/lists.js';
 import { type EpisodeKey, type EpisodeRow, unscoredOutcome } from '../records/results.js';
 import { expectedLeases, MOST_EXPECTED } from './expected-leases.js';
@@ -18,6 +19,8 @@ export async function workThrough(stage: Stage, episodes: EpisodeKey[], publish:
   const refused = new Map<string, Refusal>();
   const failure = new AbortController();
   const signal = AbortSignal.any([stage.signal, failure.signal]);
+  // Every episode in flight listens here.
+  setMaxListeners(0, signal);
   let ended = 0;
 
   async function attend(key: EpisodeKey): Promise<EpisodeRow> {

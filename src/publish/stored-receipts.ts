@@ -1,17 +1,17 @@
 import { LEDGER_FILE } from '../receipts/ledger.js';
+import { Rows } from '../receipts/rows.js';
 import type { RunReceipts } from '../receipts/stored-run.js';
 import { Books } from '../records/books.js';
 import { gatherResults } from '../records/gather.js';
 import type { LedgerLine } from '../records/ledger.js';
 import type { Run } from '../records/plan.js';
 import { supersededEpisodes } from '../records/plan-history.js';
-import type { EpisodeRow } from '../records/results.js';
 import type { Contents } from './contents/contents.js';
 import { Disagreement } from './disagreement.js';
 import { parseChecked, readIfThere } from './read-checked.js';
 
 export async function receiptsIn(contents: Contents, run: Run): Promise<RunReceipts> {
-  const rows = new Map<string, EpisodeRow>();
+  const rows = new Rows();
   for (const { id } of [...run.plan.episodes, ...supersededEpisodes(run)]) {
     const result = await readIfThere(contents, `episodes/${id}`, 'result');
     if (result) rows.set(id, result.episode);

@@ -9,7 +9,13 @@ import type { Evidence } from '../records/evidence.js';
 import { gatherResults } from '../records/gather.js';
 import type { Run, Start } from '../records/plan.js';
 import { supersededEpisodes } from '../records/plan-history.js';
-import type { EpisodeKey, EpisodeOutcome, EpisodeRow, Results } from '../records/results.js';
+import {
+  type EpisodeKey,
+  type EpisodeOutcome,
+  type EpisodeRow,
+  episodeRowSchema,
+  type Results,
+} from '../records/results.js';
 import { resultsText } from '../records/results-text.js';
 import type { Transcript } from '../records/transcript.js';
 import { amendedRun, freshRun } from './amend.js';
@@ -200,7 +206,8 @@ export class RunFolder {
     const episode = { ...key, ...this.scrub(outcome), try: number };
     const header = { format: 'boxscore.try', version: 1, number, started_at, ended_at: now() } as const;
     await this.write(this.episodePath(key), 'result', { ...header, episode });
-    this.rows.set(key.id, episode);
+    // In the order of fields that a reader has, so that `verify` need not parse a large `results.json`.
+    this.rows.set(key.id, episodeRowSchema.safeParse(episode).data ?? episode);
     await this.sweep(this.episodePath(key));
     return episode;
   }

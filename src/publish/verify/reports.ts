@@ -11,7 +11,7 @@ import { isEarlierSchema } from './earlier-schemas.js';
 const RESULTS = 'results.json';
 const LONGEST_LINE_SHOWN = 160;
 
-/** Equal bytes spare the parsing. A run writes its rows' fields in an order of its own, which does not matter. */
+/** Equal bytes spare the parsing. The order of a row's fields does not matter. */
 export async function checkResults(contents: Contents, { results }: RunReceipts, makers: Makers): Promise<void> {
   if (await isAsMade(contents, RESULTS, makers[RESULTS]?.() ?? [])) return;
   const stored = await readChecked(contents, RESULTS, 'results');
