@@ -103,7 +103,7 @@ class Controller {
     requireAlike(folder.run, this.accepted, report);
     freezeLocalModels(folder.run, report);
     const { local: _, ...facts } = report;
-    const record = { name, ...facts };
+    const record = { worker: name, ...facts };
     if (!this.accepted.some((each) => JSON.stringify(each) === JSON.stringify(record))) this.accepted.push(record);
     this.record();
     this.log(`Worker ${name} has joined: ${count(report.concurrency, 'episode')} at a time, on ${report.hosts}.`);

@@ -30,7 +30,7 @@ const offerSchema = z.object({
 });
 export type Offer = z.infer<typeof offerSchema>;
 
-const reportSchema = workerSchema.omit({ name: true }).extend({
+const reportSchema = workerSchema.omit({ worker: true }).extend({
   /** By id: a local model's server and weights. */
   local: z.record(z.string(), z.record(z.string(), z.unknown())),
 });

@@ -65,7 +65,7 @@ export class RemoteWorker {
       return null;
     });
     this.tries.delete(key.id);
-    return outcome ?? unscoredOutcome('error', `worker ${this.name} was lost: ${this.link.farewell?.reason}`);
+    return outcome ?? unscoredOutcome('error', `the worker was lost: ${this.link.farewell?.reason}`);
   }
 
   private handlers(): Handlers<ControllerCalls> {

@@ -68,7 +68,7 @@ export function isOutside({ scaffolds }: Pick<Plan, 'scaffolds'>): boolean {
 
 /** A worker that a start accepted from its queue. */
 export const workerSchema = z.object({
-  name: z.string(),
+  worker: z.string(),
   ...checkoutSchema.shape,
   machine: machineSchema,
   hosts: z.string(),

@@ -6,10 +6,11 @@ import { Queue } from 'bullmq';
 import { afterEach, beforeAll, beforeEach, expect, onTestFinished, test, vi } from 'vitest';
 import { withStage } from '../../src/episode/stage.js';
 import { openHosts } from '../../src/hosts/open-hosts.js';
-import { readReceipt, readRunReceipts, runLadder, UsageError } from '../../src/index.js';
+import { bundleRun, readReceipt, readRunReceipts, runLadder, UsageError } from '../../src/index.js';
 import { LOGIN } from '../../src/verifiers/requests.js';
 import { ownPack } from '../ladder/own-pack.js';
 import { finishingModel, hosts } from '../ladder/recorded-host.js';
+import { unzip } from '../publish/forge.js';
 import { ledgerLines } from '../receipts/schema-errors.js';
 import { scratchFolder } from '../scratch-folder.js';
 import { unpackRedis } from '../support/redis.js';
@@ -37,6 +38,11 @@ function interruptedModel(interrupt: () => unknown) {
   return finishingModel((request) => runsOnce(request) ?? (request.turn === 1 ? due.pop()?.() : undefined));
 }
 
+async function lettersIn(client) {
+  const jobs = (await client.keys('boxscore:*')).filter((key) => /:\d+$/.test(key));
+  return (await Promise.all(jobs.map((key) => client.hget(key, 'data')))).join();
+}
+
 let openPools = 0;
 beforeAll(unpackRedis, 600_000);
 afterEach(() => void vi.unstubAllEnvs());
@@ -58,30 +64,28 @@ beforeEach(() => {
 });
 
 test('Redis restarts, once empty and once from an old snapshot, and nothing is lost or doubled', async () => {
-  const { redis, out, run, worker } = await startFleet(QUICK);
-  const restart = async (seconds: number) => {
-    await redis.kill();
-    await sleep(seconds * 1000);
-    await redis.start();
-  };
+  const { redis, out, run, worker } = await startFleet({ silenceSeconds: 5 });
   const cable = await startCable(redis.port);
+  const saveWithSettlement = async () => {
+    const client = redis.client();
+    cable.hold();
+    await vi.waitFor(async () => expect(await lettersIn(client)).toContain('"settle"'), { timeout: 60_000 });
+    await client.save();
+    cable.release();
+  };
   const mishaps = [
-    // Longer than the silence that a worker is allowed.
-    () => void restart(4),
-    async () => {
-      // The controller stops reading, so the snapshot holds letters that it will get twice, and the kill loses others.
-      cable.hold();
-      const client = redis.client();
-      await sleep(600);
-      await client.save();
-      cable.release();
-      void sleep(20).then(() => restart(0));
-    },
+    () => {},
+    // The next letter is lost, and the outage is longer than the silence that a worker is allowed.
+    () => redis.kill().then(() => void sleep(6000).then(redis.start)),
+    // The controller reads this call's settlement now, and once more after the restart.
+    () => void saveWithSettlement(),
+    () => redis.kill().then(redis.start),
   ];
-  const model = await finishingModel(
-    (request) => runsOnce(request) ?? (request.turn === 1 ? mishaps.shift()?.() : undefined),
-  );
-  const running = run(ladderOf(model, { scaffolds: ['text'], guidance: ['builtin', 'none'] }), { port: cable.port });
+  const model = await finishingModel(async (request) => {
+    if (!isCheck(request)) await mishaps.shift()();
+    return runsOnce(request);
+  });
+  const running = run(ladderOf(model, { guidance: ['builtin', 'none'] }), { port: cable.port });
   await running.says('Waiting for a worker');
   worker('one');
   const { results, spending } = await running.ended;
@@ -112,6 +116,12 @@ test("a silent worker's try is an error and is played again, and what it sends l
   expect((await readReceipt(firstTry(out, row), 'transcript')).turns).toMatchObject([{ steps: [{ index: 0 }] }]);
   expect(spending).toMatchObject({ held_usd: 0, open: [{ state: 'unsettled', episode: row.id }] });
   await expectVerified(out);
+
+  const zip = join(await scratchFolder(), 'run.zip');
+  await bundleRun(out, { out: zip, redact: true });
+  const redacted = await readRunReceipts(await unzip(zip));
+  expect(redacted.results.episodes[0].worker).toMatch(/^host-\d\.invalid$/);
+  expect(redacted.run.starts[0].workers[0].worker).toBe(redacted.results.episodes[0].worker);
 });
 
 test('a lockout that a lost worker had recorded is scored, and not played again', async () => {
@@ -168,7 +178,7 @@ test('a run goes from this machine to a queue, is stopped there, and ends on thi
   expect(openPools).toBe(0);
   const { results, complete, run: record } = await runLadder(ladder, { out });
   expect([complete, ...results.episodes.map((row) => row.worker)]).toEqual([true, undefined, 'helper', undefined]);
-  expect(record.starts.map(({ workers }) => workers?.[0].name)).toEqual([undefined, 'helper', undefined]);
+  expect(record.starts.map(({ workers }) => workers?.[0].worker)).toEqual([undefined, 'helper', undefined]);
   await expectVerified(out);
 });
 
@@ -252,7 +262,13 @@ test('a worker that lacks a key, or whose version, pack or image differs, is ref
   vi.stubEnv('WORKER_KEY', 'the-key-of-the-worker');
   await runLadder(ladder, { out, only: ['script/idle'] });
   vi.stubEnv('WORKER_KEY', undefined);
+  const [old, lobby] = [worker('old'), new Queue('lobby', { connection: redis.client(), prefix: 'boxscore' })];
+  const hello = await vi.waitFor(async () => (await lobby.getWaiting())[0].data, { timeout: 60_000 });
+  for (const letter of [{ ...hello, boxscore: '0.0.1' }, null, 'hello', { from: '../x' }])
+    await lobby.add('letter', letter, { lifo: true });
+  await lobby.close();
   const running = run(ladder);
+  await expect(old.ended).rejects.toThrow(/boxscore: the run has .*, the worker 0\.0\.1/);
   const refused = async (difference: string, packs = [pack]) => {
     const error = await worker('unfit', { packs }).ended.catch((thrown) => thrown);
     expect(error).toBeInstanceOf(UsageError);
@@ -265,11 +281,6 @@ test('a worker that lacks a key, or whose version, pack or image differs, is ref
   vi.stubEnv('WORKER_KEY', 'the-key-of-the-worker');
   hosts.identity = 'image-2';
   await refused('the run has image-1, the worker image-2');
-  const lobby = new Queue('lobby', { connection: redis.client(), prefix: 'boxscore' });
-  for (const junk of [null, 'hello', { from: '../x' }]) await lobby.add('letter', junk);
-  await lobby.add('letter', { from: crypto.randomUUID(), name: 'old', boxscore: '0.0.1' });
-  await lobby.close();
-  await running.says('the worker 0.0.1');
   expect([hosts.leases, model.requests.length, openPools]).toEqual([1, 0, 0]);
 
   hosts.identity = 'image-1';
@@ -296,7 +307,7 @@ test('the first worker fixes the image, and an episode that fails on one worker 
   expect(results.episodes).toMatchObject(Array(2).fill({ status: 'scored', try: 2, worker: 'sound' }));
   expect((await readRunReceipts(out)).run).toMatchObject({
     frozen: { image: 'image-1' },
-    starts: [{ workers: [{ name: 'broken' }, { name: 'sound' }] }],
+    starts: [{ workers: [{ worker: 'broken' }, { worker: 'sound' }] }],
     amendments: [{ kind: 'hosts', was: 'image-1', now: 'spare-1 (Debian 12), image-1' }],
   });
 });

@@ -15,8 +15,10 @@ export async function startRedis(password?: string) {
   const [{ root, env }, folder, port] = [await unpackRedis(), await scratchFolder(), await freePort()];
   const flags = ['--bind', '127.0.0.1', '--port', String(port), '--save', '', '--dir', folder];
   let server: ReturnType<typeof execa> | undefined;
+  let isOver = false;
   const start = () =>
     new Promise<void>((resolve, reject) => {
+      if (isOver) return resolve();
       const secret = password === undefined ? [] : ['--requirepass', password];
       server = execa(join(root, 'usr/bin/redis-server'), [...flags, ...secret], { env, reject: false });
       createInterface(server.stdout).on('line', (line) => line.includes('Ready to accept') && resolve());
@@ -31,7 +33,10 @@ export async function startRedis(password?: string) {
     onTestFinished(() => redis.disconnect());
     return redis;
   };
-  onTestFinished(kill);
+  onTestFinished(() => {
+    isOver = true;
+    return kill();
+  });
   await start();
   return { url: `redis://127.0.0.1:${port}`, port, start, kill, client };
 }

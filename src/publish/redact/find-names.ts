@@ -24,6 +24,7 @@ export async function findNames(contents: Contents, run: Run, hostsFile: string 
     hostname(),
     ...urls.flatMap(hostOf),
     ...run.starts.flatMap(({ hosts }) => hosts.match(/(?<=^|, )[\w.-]+(?= \()/g) ?? []),
+    ...run.starts.flatMap(({ workers = [] }) => workers.map(({ worker }) => worker)),
     ...(hostsFile === undefined ? [] : await inventoryNames(hostsFile)),
   ]);
   for (const file of contents.names.filter((name) => name === 'run.json' || episodeOf(name) !== undefined)) {

@@ -10,7 +10,7 @@ const PUBLIC = new Set([
 const AS_HOST = String.raw`(?<=://|\w@|\d\d:\d\d:\d\d(?:[+-][\d:]{4,5})? |\bhostname[:=] ?|\bLinux |(?:ENOTFOUND|EAI_AGAIN|to host|resolve host) )`;
 const LABELS = String.raw`(?:[a-z\d][a-z\d-]{0,62}\.){1,8}`;
 /** The fields in which boxscore itself begins a phrase with a host's name. */
-const HOST_FIELDS = ['host', 'hosts', 'image', 'was', 'now', 'reason', 'problem'];
+const HOST_FIELDS = ['host', 'hosts', 'worker', 'image', 'was', 'now', 'reason', 'problem'];
 
 /** Replaces the names that it is given, and every name in their domains. */
 export class HostNames {
