@@ -9,7 +9,7 @@ import { PASSWORD_VARIABLE, type QueueAddress } from './address.js';
 export const LOBBY = 'lobby';
 
 const PREFIX = 'boxscore';
-const DIAL_SECONDS = 5;
+const DIAL_SECONDS = 10;
 /** Longer than the wait of an idle BullMQ worker, so only a connection that has died in silence reaches it. */
 const MUTE_SECONDS = 15;
 const REDIAL_MS = 500;
