@@ -73,23 +73,6 @@ beforeAll(async () => {
   };
 });
 
-test.each(WAYS)('%s: an episode is scored, on gated faults and the same image', async (way) => {
-  const cwd = join(home, way);
-  await asUser(await commands[way], ['run', ...ONE_EPISODE, '--scenario', 'fd_exhaustion', '--out', 'run'], cwd);
-  const out = join(cwd, 'run');
-  expect((await readReceipt(out, 'results')).episodes).toMatchObject([{ passed: true, ungated: [] }]);
-  expect((await readReceipt(out, 'run')).starts).toMatchObject([{ commit: null, hosts: identities.plain }]);
-  expect(await readFile(join(out, 'report.html'), 'utf8')).toContain('fd_exhaustion');
-  await asUser(await commands[way], ['verify', 'run'], cwd);
-});
-
-test("a project's copy of the example passes a strict type check", async () => {
-  await commands['tarball-project'];
-  const project = join(home, 'tarball-project');
-  await cp(join(project, 'node_modules/boxscore/examples/library/one-episode.mjs'), join(project, 'one-episode.mjs'));
-  expect(await typeCheckExample(project)).toBe('');
-});
-
 test('a gate that could not write its record is refused before it starts', async () => {
   await expect(asUser(await commands[WAYS[0]], ['gate', 'fd_exhaustion'])).rejects.toMatchObject({
     exitCode: 2,
@@ -106,4 +89,21 @@ test('imported packages give the same identity, and too small a cap leaves no sn
   expect(stderr).toContain('more than BOXSCORE_CACHE_MAX');
   const kinds = (await readdir(join(home, '.cache/boxscore'))).map((name) => name.split('-')[0]);
   expect(new Set(kinds.filter((kind) => kind !== 'accelerator'))).toEqual(new Set(['base', 'image', 'packages']));
+});
+
+test("a project's copy of the example passes a strict type check", async () => {
+  await commands['tarball-project'];
+  const project = join(home, 'tarball-project');
+  await cp(join(project, 'node_modules/boxscore/examples/library/one-episode.mjs'), join(project, 'one-episode.mjs'));
+  expect(await typeCheckExample(project)).toBe('');
+});
+
+test.each(WAYS)('%s: an episode is scored, on gated faults and the same image', async (way) => {
+  const cwd = join(home, way);
+  await asUser(await commands[way], ['run', ...ONE_EPISODE, '--scenario', 'fd_exhaustion', '--out', 'run'], cwd);
+  const out = join(cwd, 'run');
+  expect((await readReceipt(out, 'results')).episodes).toMatchObject([{ passed: true, ungated: [] }]);
+  expect((await readReceipt(out, 'run')).starts).toMatchObject([{ commit: null, hosts: identities.plain }]);
+  expect(await readFile(join(out, 'report.html'), 'utf8')).toContain('fd_exhaustion');
+  await asUser(await commands[way], ['verify', 'run'], cwd);
 });
