@@ -1,9 +1,12 @@
 // npm runs this before it packs the project, as it does to install from a git URL, and after `npm ci`.
-import { existsSync, lstatSync, mkdirSync, realpathSync, unlinkSync } from 'node:fs';
+import { cpSync, existsSync, lstatSync, mkdirSync, mkdtempSync, realpathSync, rmSync, unlinkSync } from 'node:fs';
+import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { compile, isCompiled } from './compile.mjs';
 import { installWhenNeeded, isInstalling } from './install.mjs';
 import { orExit, root, step } from './project.mjs';
+
+const IN_PREFIX = 'lib/node_modules/boxscore';
 
 await orExit(async () => {
   if (isInstalling()) return;
@@ -11,13 +14,14 @@ await orExit(async () => {
   if (link) {
     unlinkSync(link);
     mkdirSync(link, { recursive: true });
+    // These installs are thrown away, so their optional addons need not be compiled.
+    process.env.npm_config_ignore_scripts = 'true';
   }
   if (!isCompiled()) {
     installWhenNeeded();
     await compile();
   }
-  // The dependencies that npm had put there went with the folder that the link replaced.
-  if (link) step('npm', ['install', '--global', '--install-links', root]);
+  if (link) restoreDependencies(link);
 });
 
 /**
@@ -27,8 +31,19 @@ await orExit(async () => {
 function doomedLink() {
   const { _PACOTE_NO_PREPARE_: isGitInstall, npm_config_global_prefix: prefix } = process.env;
   if (!isGitInstall || !prefix) return undefined;
-  const path = join(prefix, 'lib/node_modules/boxscore');
+  const path = join(prefix, IN_PREFIX);
   return existsSync(path) && lstatSync(path).isSymbolicLink() && realpathSync(path) === realpathSync(root)
     ? path
     : undefined;
+}
+
+/** Some went with the folder that the link replaced. npm may still be unpacking the others, so nothing is removed. */
+function restoreDependencies(folder) {
+  const prefix = mkdtempSync(join(tmpdir(), 'boxscore-prefix-'));
+  try {
+    step('npm', ['install', '--global', '--prefix', prefix, '--install-links', '--no-bin-links', root]);
+    cpSync(join(prefix, IN_PREFIX, 'node_modules'), join(folder, 'node_modules'), { recursive: true, force: false });
+  } finally {
+    rmSync(prefix, { recursive: true, force: true });
+  }
 }
