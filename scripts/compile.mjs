@@ -29,6 +29,7 @@ export async function compile() {
   try {
     step(join(root, 'node_modules/.bin/tsc'), ['--outDir', staging]);
     cpSync(source, staging, { recursive: true, filter: (path) => !path.endsWith('.ts') });
+    await (await import('./pack/pack-cli.mjs')).packCli(staging);
 
     mkdirSync(dist, { recursive: true });
     const lockfilePath = join(root, 'node_modules/.boxscore-build.lock');
@@ -49,8 +50,10 @@ export async function compile() {
 }
 
 function sourceHash() {
-  const hash = createHash('sha256');
-  for (const name of ['tsconfig.json', 'package-lock.json', ...filesUnder(source).map((name) => join('src', name))]) {
+  // The packed command's bytecode is for one version of Node.
+  const hash = createHash('sha256').update(process.version);
+  const under = (folder) => filesUnder(join(root, folder)).map((name) => join(folder, name));
+  for (const name of ['tsconfig.json', 'package-lock.json', ...under('scripts/pack'), ...under('src')]) {
     hash.update(`${name}\0`).update(readFileSync(join(root, name)));
   }
   return hash.digest('hex');

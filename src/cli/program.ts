@@ -1,4 +1,3 @@
-import { setFlagsFromString } from 'node:v8';
 import { Command } from 'commander';
 import { maskKeyLike } from '../files/key-like.js';
 import { VERSION } from '../files/version.js';
@@ -6,6 +5,7 @@ import { addBundle } from './bundle.js';
 import { addCalibrate } from './calibrate.js';
 import { addCompare } from './compare.js';
 import { addDoctor } from './doctor.js';
+import { restrainHeap } from './engine.js';
 import { addExport } from './export.js';
 import { addGate } from './gate.js';
 import { addHosts } from './hosts.js';
@@ -46,13 +46,15 @@ const COMMANDS = [
 
 /** Each command imports what it needs when it runs, so that `--help` and a wrong flag answer at once. */
 export function program(): Command {
-  // On a large machine V8 lets the heap grow to four times what is in use, and a large run keeps much in use.
-  setFlagsFromString('--heap-growing-percent=25');
   const root = new Command('boxscore')
     .description('Breaks Linux hosts, lets a language model repair them over SSH, and scores the machine.')
     .version(VERSION)
     .configureOutput({ outputError: (message, write) => write(maskKeyLike(message)) })
-    .exitOverride();
+    .exitOverride()
+    .hook('preAction', (_root, command) => {
+      // A run does this itself, when it has loaded all that it needs.
+      if (command.name() !== 'run') restrainHeap();
+    });
   for (const add of COMMANDS) add(root);
   return root;
 }

@@ -13,6 +13,7 @@ export function readBlocks(text: string): Block[] {
   const lines = text.split('\n');
   const endsInReturn = (line: number): boolean => lines[line]?.endsWith('\r') ?? false;
 
+  markdown ??= newParser();
   return markdown.parse(`${text}\n`.replaceAll('\r\n', '\n'), {}).flatMap(({ type, info, content, map, markup }) => {
     if (type !== 'fence' || !map) return [];
     const [start, end] = map;
@@ -31,7 +32,9 @@ export function readBlocks(text: string): Block[] {
 export const ACTION_LABELS = 'run|api|docs|finish';
 const actionOpener = new RegExp(`^ {0,3}(\`+|~+)[ \\t]*(?:${ACTION_LABELS})\\s*$`, 'i');
 
-// No block quotes, because quoting a block is not asking to run it. No `normalize`, because it rewrites bytes.
-const markdown = new MarkdownIt('zero')
-  .enable(['fence', 'code', 'list', 'heading', 'hr'])
-  .disable(['normalize', 'inline']);
+let markdown: MarkdownIt | undefined;
+
+/** No block quotes, because quoting a block is not asking to run it. No `normalize`, because it rewrites bytes. */
+function newParser(): MarkdownIt {
+  return new MarkdownIt('zero').enable(['fence', 'code', 'list', 'heading', 'hr']).disable(['normalize', 'inline']);
+}

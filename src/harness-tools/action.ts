@@ -29,7 +29,8 @@ export function readAction(call: ToolCall, offered: readonly ToolDefinition[] = 
   return action.kind === 'run' && !action.command.trim() ? invalid('A run call needs a command.') : action;
 }
 
-const ajv = new Ajv({ allErrors: true });
+// The schemas are our own. Holding them to JSON Schema's would compile that too, at several times their cost.
+const ajv = new Ajv({ allErrors: true, meta: false, validateSchema: false });
 
 function explain({ instancePath, keyword, message, params }: ErrorObject): string {
   const place = instancePath.slice(1) || 'the arguments';

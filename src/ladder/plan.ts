@@ -35,7 +35,7 @@ export function planLadder(
   guidances: string[] = [BUILTIN],
   outsider?: Outsider,
 ): PlannedLadder {
-  const scenarios = selectScenarios(catalog, ladder.scenarios ?? ['core']);
+  const scenarios = selectScenarios(catalog, scenarioNames(ladder));
   const showcase = scenarios.some(({ id }) => id === SHOWCASE.scenario) ? [SHOWCASE.model] : [];
   const named = outsider ? [] : distinctModels(ladder.models ?? ['script/reference', ...showcase]);
   const specs = named.map(({ settings }): ModelSpec => settings);
@@ -84,7 +84,7 @@ export function planLadder(
     limits: { ...DEFAULT_LIMITS, ...ladder.limits },
     reboot_check: ladder.reboot_check ?? false,
     ...(judge && { judge: { id: judge.id, settings: judge } }),
-    ...(ladder.monitor && { monitor: resolveMonitor(ladder.monitor, [...catalog.faults.keys()], faultIds) }),
+    ...(ladder.monitor && { monitor: resolveMonitor(ladder.monitor, catalog.faultIds, faultIds) }),
     episodes,
   };
   return { plan, specs, judgeSpec: judge, scenarios, seed };
@@ -101,4 +101,8 @@ function distinctModels(given: readonly LadderModel[]): (PlannedModel & { settin
     models.set(model.id, model);
   }
   return [...models.values()];
+}
+
+export function scenarioNames({ scenarios }: Ladder): string[] {
+  return scenarios ?? ['core'];
 }

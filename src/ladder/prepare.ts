@@ -22,7 +22,7 @@ import { type Guidances, readGuidances } from './guidance.js';
 import { guidanceWarnings } from './guidance-warnings.js';
 import { type Ladder, ladderSchema } from './ladder-file.js';
 import { monitorWarnings, readMonitorDocs } from './ladder-monitor.js';
-import { type PlannedLadder, planLadder } from './plan.js';
+import { type PlannedLadder, planLadder, scenarioNames } from './plan.js';
 import { type Providers, providersOf, providerWarnings } from './providers.js';
 import { type Seat, takeSeat } from './seats.js';
 
@@ -134,8 +134,8 @@ async function checkLadder(asked: Ladder, outsider?: Outsider): Promise<CheckedL
     const { path, message } = likeliestProblem(parsed.error.issues);
     throw new UsageError(`${path.filter((step) => typeof step === 'string').join('.') || 'The ladder'}: ${message}`);
   }
-  const catalog = await loadCatalog(parsed.data.packs);
-  const alertIds = [...catalog.faults.keys()];
+  const catalog = await loadCatalog(parsed.data.packs, scenarioNames(parsed.data));
+  const alertIds = catalog.faultIds;
   const guidances = await readGuidances(parsed.data.guidance ?? [BUILTIN], alertIds);
   const planned = planLadder(parsed.data, catalog, [...guidances.keys()], outsider);
   // A template that cannot be filled is refused now, and not in the middle of a run.

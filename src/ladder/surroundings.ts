@@ -1,8 +1,9 @@
+import { execFile } from 'node:child_process';
 import { existsSync } from 'node:fs';
 import { arch, availableParallelism, cpus, release, totalmem, type } from 'node:os';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { execa } from 'execa';
+import { promisify } from 'node:util';
 import type { Checkout, Machine } from '../records/frozen.js';
 
 const ROOT = fileURLToPath(new URL('../..', import.meta.url));
@@ -20,13 +21,18 @@ export function thisMachine(): Machine {
 
 /** An installed package may lie inside its user's repository, which is not ours. New files count only under src/. */
 export async function ownCheckout(root: string = ROOT): Promise<Checkout> {
-  const git = execa({ cwd: root, reject: false, env: { GIT_OPTIONAL_LOCKS: '0' } });
-  const head = existsSync(join(root, '.git')) ? await git`git rev-parse HEAD` : undefined;
-  if (!head || head.failed) return { commit: null, changed_paths: [] };
+  const options = { cwd: root, env: { ...process.env, GIT_OPTIONAL_LOCKS: '0' }, maxBuffer: Number.POSITIVE_INFINITY };
+  const git = (...words: string[]): Promise<string> =>
+    promisify(execFile)('git', words, options).then(
+      ({ stdout }) => stdout,
+      () => '',
+    );
+  const commit = existsSync(join(root, '.git')) ? (await git('rev-parse', 'HEAD')).trim() : '';
+  if (commit === '') return { commit: null, changed_paths: [] };
   const listings = await Promise.all([
-    git`git diff --name-only -z HEAD`,
-    git`git ls-files -z --others --exclude-standard src`,
+    git('diff', '--name-only', '-z', 'HEAD'),
+    git('ls-files', '-z', '--others', '--exclude-standard', 'src'),
   ]);
-  const paths = listings.flatMap(({ stdout }) => stdout.split('\0'));
-  return { commit: head.stdout, changed_paths: paths.filter(Boolean).sort() };
+  const paths = listings.flatMap((listing) => listing.split('\0'));
+  return { commit, changed_paths: paths.filter(Boolean).sort() };
 }

@@ -1,5 +1,6 @@
+import { mapStrings } from '../basics/json.js';
 import type { Message, ToolCall } from '../protocol/messages.js';
-import { mapStrings, parseObject, wellFormed } from './strings.js';
+import { parseObject, wellFormed } from './strings.js';
 
 /** Stands for an assistant turn with nothing in it, which servers refuse and strict templates cannot skip. */
 export const emptyTurn = '(empty reply)';
@@ -36,6 +37,7 @@ function replayableArguments(text: string): string {
   const parsed = parseObject(text);
   if (parsed === null) return '{}';
   // A lone surrogate can hide in an escape, which the server decodes.
+  if (text.isWellFormed() && !text.includes('\\u')) return text;
   const mended = JSON.stringify(mapStrings(parsed, wellFormed));
   return mended === JSON.stringify(parsed) ? text : mended;
 }

@@ -17,8 +17,11 @@ export function readKey({ id, key_env: name }: WireSpec, env: NodeJS.ProcessEnv)
 }
 
 export function withoutKey(text: string, key: string | null): string {
-  if (key === null) return text;
+  return spellingsOf(key).reduce((result, spelling) => result.replaceAll(spelling, '[key]'), text);
+}
+
+export function spellingsOf(key: string | null): string[] {
+  if (key === null) return [];
   const inJson = JSON.stringify(key).slice(1, -1);
-  const spellings = new Set([key, inJson, inJson.replaceAll('/', '\\/'), encodeURIComponent(key)]);
-  return [...spellings].reduce((result, spelling) => result.replaceAll(spelling, '[key]'), text);
+  return [...new Set([key, inJson, inJson.replaceAll('/', '\\/'), encodeURIComponent(key)])];
 }

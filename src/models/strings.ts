@@ -1,11 +1,6 @@
-/** A copy of plain data with `change` applied to every string value. */
-export function mapStrings<Value>(value: Value, change: (text: string) => string): Value {
-  return JSON.parse(JSON.stringify(value, (_name, inner) => (typeof inner === 'string' ? change(inner) : inner)));
-}
-
 /** One lone surrogate in the history makes a server refuse every later request. */
 export function wellFormed(text: string): string {
-  return text.replace(/\p{Surrogate}/gu, '\uFFFD');
+  return text.toWellFormed();
 }
 
 /** Null for anything but the text of a JSON object. */

@@ -1,13 +1,14 @@
+import { mapStrings } from '../basics/json.js';
 import type { Reply } from '../protocol/messages.js';
 import type { CallFailure, CallOutcome, Model, ModelRequest } from '../protocol/model.js';
 import { withSoundIds } from './call-ids.js';
 import { Exchange } from './exchange.js';
 import { answerFailure, isPolicyRefusal, linkFailure, reportedFailure } from './failures.js';
 import { replayable } from './history.js';
-import { withoutKey } from './keys.js';
+import { spellingsOf, withoutKey } from './keys.js';
 import type { Pricing } from './prices.js';
 import type { WireSpec } from './spec.js';
-import { mapStrings, wellFormed } from './strings.js';
+import { wellFormed } from './strings.js';
 import type { Wire } from './wire.js';
 
 interface Parts {
@@ -27,10 +28,16 @@ const hiddenPromptTokens = 2048;
 /** All that the wire APIs share: one call, whose every outcome is a sound reply or a classified failure. */
 export function wireModel({ spec, key, wire, pricing, stallSeconds }: Parts): Model {
   const secret = key !== null && key.length >= shortestSecret ? key : null;
+  // How a key, and the start of a lone surrogate, stand in JSON.
+  const unsendable = [...spellingsOf(secret).map((each) => JSON.stringify(each).slice(1, -1)), '\\ud'];
 
-  function bodyOf(request: ModelRequest): Record<string, unknown> {
-    const conversation = wire.conversation({ ...request, messages: replayable(request.messages) });
-    return mapStrings({ ...wire.settings, ...conversation }, (text) => wellFormed(withoutKey(text, secret)));
+  /** The history is sent whole at every turn and seldom needs mending, which one search of its JSON shows. */
+  function bodyOf(request: ModelRequest): { body: Record<string, unknown>; json: string } {
+    const plain = { ...wire.settings, ...wire.conversation({ ...request, messages: replayable(request.messages) }) };
+    const json = JSON.stringify(plain);
+    if (!unsendable.some((text) => json.includes(text))) return { body: plain, json };
+    const body = mapStrings(plain, (text) => wellFormed(withoutKey(text, secret)));
+    return { body, json: JSON.stringify(body) };
   }
 
   function replied(raw: Reply, request: ModelRequest): CallOutcome {
@@ -69,10 +76,10 @@ export function wireModel({ spec, key, wire, pricing, stallSeconds }: Parts): Mo
     price: pricing?.price ?? null,
     keyEnv: spec.key_env,
     worstCaseUsd: (request) =>
-      pricing?.worstCaseUsd(mostInputTokens(bodyOf(request), request), spec.max_output_tokens) ?? null,
+      pricing?.worstCaseUsd(mostInputTokens(bodyOf(request).json, request), spec.max_output_tokens) ?? null,
     async call(request, signal): Promise<CallOutcome> {
       signal.throwIfAborted();
-      const body = bodyOf(request);
+      const { body } = bodyOf(request);
       const exchange = new Exchange(key, stallSeconds, signal);
       try {
         const reply = await wire.send(body, exchange);
@@ -96,8 +103,7 @@ function wasCounted({ usage, text, tool_calls, ending }: Reply): boolean {
 }
 
 /** No token is shorter than a byte. Hidden reasoning returns at its full size, however small its sealed form is. */
-function mostInputTokens(body: Record<string, unknown>, { messages }: ModelRequest): number {
-  const text = JSON.stringify(body);
+function mostInputTokens(text: string, { messages }: ModelRequest): number {
   const bytes = Math.max(Buffer.byteLength(text), Buffer.byteLength(text.normalize('NFKC')));
   const earlierOutput = messages.map((message) => (message.role === 'assistant' && message.reply.usage?.output) || 0);
   return earlierOutput.reduce((sum, tokens) => sum + tokens, bytes + hiddenPromptTokens);

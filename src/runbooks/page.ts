@@ -20,7 +20,7 @@ export interface Page {
   unknownMarks: number[];
 }
 
-const markdown = new MarkdownIt({ html: true });
+let markdown: MarkdownIt | undefined;
 const FRONT_MATTER = /^---\n[\w-]+:.*?\n---(?=\n)/s;
 const INDENTED_FENCE = /^(?:```|~~~)/m;
 
@@ -72,6 +72,7 @@ export function parsePage(text: string): Page {
 
 /** MkDocs indents the fences of its tabs and notes, which CommonMark takes for code. */
 function* tokensOf(text: string, firstLine: number, isInner = false): Iterable<{ token: Token; line: number }> {
+  markdown ??= new MarkdownIt({ html: true });
   for (const token of markdown.parse(text, {})) {
     const line = firstLine + (token.map?.[0] ?? 0);
     const holdsFence = !isInner && token.type === 'code_block' && INDENTED_FENCE.test(token.content);

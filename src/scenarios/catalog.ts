@@ -19,6 +19,8 @@ export interface Scenario extends Omit<ScenarioFile, 'faults'> {
 
 export interface Catalog {
   base: Setup;
+  /** Of every fault that there is, loaded or not. */
+  faultIds: string[];
   faults: Map<string, Fault>;
   scenarios: Map<string, Scenario>;
 }
@@ -27,12 +29,20 @@ export const BUILT_IN: string = fileURLToPath(new URL('.', import.meta.url));
 const BUILT_IN_TIERS = ['core', 'expert', 'restraint'];
 /** A claim names its alert by this id, in small letters and with no space. */
 const FAULT_ID = /^[a-z0-9_.-]+$/;
+const YAML_ENDING = /\.ya?ml$/;
 /** Outside the sources, so that the built program and the checkout share them. */
 const BUILT_IN_GATES = fileURLToPath(new URL('../../gates', import.meta.url));
 
-/** A pack is a folder laid out like the built-in one: `faults/<id>/` and `catalog/<id>.yaml`, with its records in `gates/`. */
-export async function loadCatalog(packs: readonly string[] = []): Promise<Catalog> {
-  const catalog: Catalog = { base: await loadSetup(join(BUILT_IN, 'base')), faults: new Map(), scenarios: new Map() };
+/**
+ * A pack is a folder laid out like the built-in one: `faults/<id>/` and `catalog/<id>.yaml`, with its records in `gates/`.
+ * Given the names that will be selected, it may leave out what they do not need.
+ */
+export async function loadCatalog(packs: readonly string[] = [], selected?: readonly string[]): Promise<Catalog> {
+  const base = await loadSetup(join(BUILT_IN, 'base'));
+  const catalog: Catalog = { base, faultIds: [], faults: new Map(), scenarios: new Map() };
+  // A user's pack is always checked whole, and against all that is built in.
+  const needed = selected && packs.length === 0 ? await builtInNeededFor(selected) : undefined;
+  const isNeeded = (path: string): boolean => needed?.has(idOf(path)) ?? true;
   const claim = (id: string, path: string): void => {
     if (catalog.faults.has(id) || catalog.scenarios.has(id) || BUILT_IN_TIERS.includes(id))
       throw new UsageError(`${path}: the id ${id} is taken. Rename it.`);
@@ -46,15 +56,16 @@ export async function loadCatalog(packs: readonly string[] = []): Promise<Catalo
     const folders = (await namesIn(join(pack, 'faults')))
       .map((name) => join(pack, 'faults', name))
       .filter((path) => statSync(path, { throwIfNoEntry: false })?.isFile() !== true);
-    for (const fault of await Promise.all(folders.map((folder) => loadFault(folder, gates)))) {
+    catalog.faultIds.push(...folders.map((folder) => basename(folder)));
+    for (const fault of await Promise.all(folders.filter(isNeeded).map((folder) => loadFault(folder, gates)))) {
       if (!FAULT_ID.test(fault.id))
         throw new UsageError(`${fault.folder}: name a fault's folder with small letters, digits, - and _.`);
       claim(fault.id, fault.folder);
       catalog.faults.set(fault.id, fault);
     }
-    for (const name of (await namesIn(join(pack, 'catalog'))).filter((each) => /\.ya?ml$/.test(each))) {
-      const scenario = await loadScenario(join(pack, 'catalog', name), catalog);
-      claim(scenario.id, join(pack, 'catalog', name));
+    for (const path of (await scenarioPaths(pack)).filter(isNeeded)) {
+      const scenario = await loadScenario(path, catalog);
+      claim(scenario.id, path);
       catalog.scenarios.set(scenario.id, scenario);
     }
   }
@@ -82,6 +93,30 @@ export function soleFaultScenario({ base }: Catalog, fault: Fault): Scenario {
   return { id: fault.id, title: fault.title, tier: 'fault', brief: '', may_reboot: false, base, faults: [fault] };
 }
 
+/** The ids of scenarios and faults. An unknown name needs them all, since its refusal lists them. */
+async function builtInNeededFor(names: readonly string[]): Promise<Set<string> | undefined> {
+  const [faults, paths] = [await namesIn(join(BUILT_IN, 'faults')), await scenarioPaths(BUILT_IN)];
+  const known = [...BUILT_IN_TIERS, ...faults, ...paths.map(idOf)];
+  if (names.some((name) => !known.includes(name))) return undefined;
+  const hasTier = names.some((name) => BUILT_IN_TIERS.includes(name));
+  const needed = new Set(names);
+  for (const path of paths.filter((each) => hasTier || names.includes(idOf(each)))) {
+    const file = await readYamlFile(path, scenarioFileSchema);
+    if (names.includes(idOf(path)) || names.includes(file.tier))
+      for (const id of [idOf(path), ...file.faults]) needed.add(id);
+  }
+  return needed;
+}
+
+async function scenarioPaths(pack: string): Promise<string[]> {
+  const names = await namesIn(join(pack, 'catalog'));
+  return names.filter((name) => YAML_ENDING.test(name)).map((name) => join(pack, 'catalog', name));
+}
+
+function idOf(path: string): string {
+  return basename(path).replace(YAML_ENDING, '');
+}
+
 async function loadScenario(path: string, catalog: Catalog): Promise<Scenario> {
   const file = await readYamlFile(path, scenarioFileSchema);
   const faults = file.faults.map((id) => {
@@ -96,5 +131,5 @@ async function loadScenario(path: string, catalog: Catalog): Promise<Scenario> {
   const asked = faults.flatMap(({ questions }) => Object.keys(questions));
   const repeated = asked.find((name, index) => asked.indexOf(name) < index);
   if (repeated) throw new UsageError(`${path}: two of its faults have a question called ${repeated}. Rename one.`);
-  return { ...file, id: basename(path).replace(/\.ya?ml$/, ''), path, base: catalog.base, faults };
+  return { ...file, id: idOf(path), path, base: catalog.base, faults };
 }

@@ -21,10 +21,11 @@ vi.mock('../../src/ladder/surroundings.js', async (original) => ({
   ...(await original()),
   ownCheckout: async () => ({ commit: null, changed_paths: [] }),
 }));
-vi.mock('write-file-atomic', async (original) => {
-  const { default: write } = await original();
+vi.mock('../../src/receipts/durable-write.js', async (original) => {
+  const { replaceFile: write, ...others } = await original();
   return {
-    default: async (path, content) => {
+    ...others,
+    replaceFile: async (path, content) => {
       await disk.beforeWrite(path, String(content));
       return write(path, content);
     },

@@ -1,9 +1,11 @@
+import { execFile } from 'node:child_process';
 import { access, constants, readFile, writeFile } from 'node:fs/promises';
 import { release } from 'node:os';
+import { promisify } from 'node:util';
 import { UsageError } from '../../protocol/usage-error.js';
 import type { Cache } from './cache.js';
 import { Machine } from './machine.js';
-import { runProgram } from './programs.js';
+import { locate, programEnvironment } from './programs.js';
 import { type Accelerator, QEMU } from './qemu-arguments.js';
 
 /** KVM can open and still not run a guest, as under some hypervisors, so only a boot settles it. */
@@ -44,8 +46,15 @@ export async function canBoot(
   return machine.output.includes('Unable to mount root');
 }
 
-export function qemuVersion(): Promise<string> {
-  return runProgram(QEMU, ['--version']);
+const versions = new Map<string, string>();
+
+/** QEMU is slow to start, so it is asked once. */
+export async function qemuVersion(): Promise<string> {
+  const path = await locate(QEMU);
+  const version =
+    versions.get(path) ?? (await promisify(execFile)(path, ['--version'], { env: programEnvironment() })).stdout;
+  versions.set(path, version);
+  return version.replace(/\n$/, '');
 }
 
 function mayOpenKvm(): Promise<boolean> {

@@ -1,4 +1,5 @@
 import { execa } from 'execa';
+import which from 'which';
 
 export type Log = (line: string) => void;
 
@@ -7,6 +8,12 @@ export function programEnvironment(): Record<string, string> {
   const allowed = Object.entries(process.env).filter(([name]) => /^(HOME|USER|LOGNAME|(https?|no)_proxy)$/.test(name));
   // mkfs.ext4 is in a directory that Debian leaves off a user's PATH.
   return { ...Object.fromEntries(allowed), PATH: `${process.env.PATH}:/usr/sbin:/sbin`, LC_ALL: 'C' };
+}
+
+export async function locate(program: string): Promise<string> {
+  const path = which.sync(program, { path: programEnvironment().PATH, nothrow: true });
+  if (path === null) throw new Error('not installed');
+  return path;
 }
 
 /** Runs a program to its end and returns its output. On failure, the error holds the last lines of that. */

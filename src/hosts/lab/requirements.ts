@@ -1,7 +1,8 @@
 import { existsSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
 import { userInfo } from 'node:os';
-import { runProgram } from './programs.js';
+import { qemuVersion } from './accelerator.js';
+import { locate, runProgram } from './programs.js';
 import { QEMU } from './qemu-arguments.js';
 
 export interface Requirement {
@@ -52,12 +53,8 @@ function program(name: string, packageName: string, neededTo: Requirement['neede
   return { name, neededTo, check: () => locate(name), mend: { kind: 'package', name: packageName } };
 }
 
-function locate(name: string): Promise<string> {
-  return runProgram('/bin/sh', ['-c', 'command -v "$0"', name]).catch(() => Promise.reject(new Error('not installed')));
-}
-
 async function checkQemu(): Promise<string> {
-  const [, major, minor] = /version (\d+)\.(\d+)/.exec(await runProgram(await locate(QEMU), ['--version'])) ?? [];
+  const [, major, minor] = /version (\d+)\.(\d+)/.exec(await qemuVersion()) ?? [];
   const version = `version ${major}.${minor}`;
   return verdict(Number(major) * 100 + Number(minor) >= 602, version, `${version} is older than 6.2`);
 }
