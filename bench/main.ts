@@ -3,6 +3,7 @@ import { availableParallelism, cpus, loadavg } from 'node:os';
 import { parseArgs } from 'node:util';
 import { qemuVersion } from '../src/hosts/lab/accelerator.js';
 import { buildLab } from '../src/hosts/lab/build.js';
+import { peerOverOurs } from './peers/peer-over-ours.js';
 import { coldOverRestore } from './ratios/cold-over-restore.js';
 import { episodeOverFloor } from './ratios/episode-over-floor.js';
 import { twoOverOne } from './ratios/two-over-one.js';
@@ -16,6 +17,7 @@ interface Ratio {
 const RATIOS: Record<string, Ratio> = {
   episode_over_floor: { measure: episodeOverFloor, bound: 'at most', target: 1.15 },
   cold_over_restore: { measure: coldOverRestore, bound: 'at least', target: 15 },
+  peer_over_ours: { measure: peerOverOurs, bound: 'at least', target: 5 },
   two_over_one: { measure: twoOverOne, bound: 'at least', target: 1.7 },
 };
 

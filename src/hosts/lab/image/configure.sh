@@ -95,6 +95,17 @@ END
 systemctl enable systemd-networkd systemd-timesyncd
 systemctl disable nftables systemd-networkd-wait-online e2scrub_reap
 systemctl mask getty@tty1 serial-getty@ttyS0 getty-static
+
+# Each of these costs an emulated boot up to a second, for hardware or features that the guest does not use.
+systemctl mask {dev-{hugepages,mqueue},sys-kernel-{config,debug,tracing},sys-fs-fuse-connections}.mount \
+  modprobe@{configfs,drm,efi_pstore,fuse}.service systemd-{binfmt,pstore}.service proc-sys-fs-binfmt_misc.automount
+printf 'blacklist %s\n' kvm_amd kvm_intel ata_piix ata_generic evdev serio_raw qemu_fw_cfg | put /etc/modprobe.d/virtual.conf
+# Generators also run at every daemon-reload.
+mkdir -p /etc/systemd/system-generators
+for generator in cryptsetup getty gpt-auto hibernate-resume integritysetup run system-update veritysetup; do
+  ln -s /dev/null "/etc/systemd/system-generators/systemd-$generator-generator"
+done
+
 ln -s "$units/multi-user.target" /etc/systemd/system/default.target
 
 # The logs of the build name the machine that made it.

@@ -1,5 +1,4 @@
 // Compares the CPU time that boxscore, mini-swe-agent and Inspect AI each take to drive one episode of 30 commands.
-// Alone: npm run build && npx tsx bench/peers/peers.ts
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { median } from 'simple-statistics';
@@ -13,21 +12,12 @@ import { boxscore, type Door, peersOn } from './controllers.js';
 import { type Controller, cpuSecondsOf } from './measure.js';
 import { installPeers } from './python.js';
 
-export interface PeerComparison {
-  /** CPU seconds, user and system. */
-  ours: number;
-  /** By name and version. */
-  peers: Record<string, number>;
-  /** The faster peer over ours. */
-  ratio: number;
-}
-
 type Log = (text: string) => void;
 
 const SCENARIO = 'raid-mirror';
 const RUNS = 3;
 
-export async function comparePeers(log: Log): Promise<PeerComparison> {
+export async function peerOverOurs(log: Log): Promise<number> {
   const python = await installPeers(log);
   const commands = (await readFile(join(import.meta.dirname, 'commands.txt'), 'utf8')).trim().split('\n');
   const [scenario] = selectScenarios(await loadCatalog(), [SCENARIO]);
@@ -41,17 +31,17 @@ export async function comparePeers(log: Log): Promise<PeerComparison> {
     return median(samples);
   };
 
-  const peers: Record<string, number> = {};
+  const peers: number[] = [];
   await withGuest(variant, log, async (door) => {
     for (const peer of peersOn(door, python)) {
       // Python compiles what pip did not, its own library included, on first use.
       await cpuSecondsOf(peer, commands.slice(0, 1), python.program);
-      peers[peer.name] = await measure(peer);
+      peers.push(await measure(peer));
     }
   });
   const alerts = variant.alerts.map(({ id }) => id);
   const ours = await measure(boxscore(SCENARIO, alerts));
-  return { ours, peers, ratio: Math.min(...Object.values(peers)) / ours };
+  return Math.min(...peers) / ours;
 }
 
 /** Restores the snapshot that boxscore will restore for itself. The commands only read, so the peers can share it. */
@@ -70,5 +60,3 @@ async function withGuest(variant: Variant, log: Log, use: (door: Door) => Promis
     await pool.close();
   }
 }
-
-if (process.argv[1] === import.meta.filename) console.log(JSON.stringify(await comparePeers(console.error)));
