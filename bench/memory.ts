@@ -9,6 +9,8 @@ import { fileURLToPath } from 'node:url';
 import { parseArgs } from 'node:util';
 import { execa } from 'execa';
 import { linearRegression } from 'simple-statistics';
+import { compileLibrary } from '../scripts/compile.mjs';
+import { packCli } from '../scripts/pack/pack-cli.mjs';
 import { readRunReceipts } from '../src/receipts/stored-run.js';
 import { loadCatalog, selectScenarios } from '../src/scenarios/catalog.js';
 import { serveModel } from './memory/model-server.js';
@@ -42,7 +44,7 @@ const [ladderFile, run, samplesFile, timeFile] = ['ladder.json', 'receipts/run',
 const hosts = await serveRecordedHosts(scenarios, attempts);
 const model = await serveModel(turns, [...catalog.faults.keys()]);
 try {
-  copyProduct();
+  await buildProduct();
   writeLadder();
   const first = await measureRun();
   const again = await measureRun();
@@ -54,9 +56,12 @@ try {
   else rmSync(folder, { recursive: true, force: true });
 }
 
-function copyProduct(): void {
-  cpSync(join(ROOT, 'dist'), join(folder, 'dist'), { recursive: true });
-  cpSync(join(ROOT, 'bench/memory/stand-in-hosts.mjs'), join(folder, 'dist/hosts/open-hosts.js'));
+/** The stand-in goes in before the command is packed, since the packed command reads no other module. */
+async function buildProduct(): Promise<void> {
+  const dist = join(folder, 'dist');
+  compileLibrary(dist);
+  cpSync(join(ROOT, 'bench/memory/stand-in-hosts.mjs'), join(dist, 'hosts/open-hosts.js'));
+  await packCli(dist);
   cpSync(join(ROOT, 'package.json'), join(folder, 'package.json'));
   for (const name of ['node_modules', 'gates']) symlinkSync(join(ROOT, name), join(folder, name));
 }

@@ -27,8 +27,7 @@ export async function compile() {
   const hash = sourceHash();
   const staging = mkdtempSync(join(tmpdir(), 'boxscore-build-'));
   try {
-    step(join(root, 'node_modules/.bin/tsc'), ['--outDir', staging]);
-    cpSync(source, staging, { recursive: true, filter: (path) => !path.endsWith('.ts') });
+    compileLibrary(staging);
     await (await import('./pack/pack-cli.mjs')).packCli(staging);
 
     mkdirSync(dist, { recursive: true });
@@ -47,6 +46,11 @@ export async function compile() {
   } finally {
     rmSync(staging, { recursive: true, force: true });
   }
+}
+
+export function compileLibrary(folder) {
+  step(join(root, 'node_modules/.bin/tsc'), ['--outDir', folder]);
+  cpSync(source, folder, { recursive: true, filter: (path) => !path.endsWith('.ts') });
 }
 
 function sourceHash() {
