@@ -1,3 +1,4 @@
+import { shortened } from '../basics/text.js';
 import type { AlertResult, Finding } from '../records/results.js';
 import { stepsOf, type Transcript } from '../records/transcript.js';
 import { commandsOf, type LoggedCommand } from './commands.js';
@@ -33,7 +34,7 @@ export function findingsOf(transcript: Transcript, alerts: Record<string, AlertR
 function stuck(logged: LoggedCommand): Finding[] {
   const { step, output, timedOut } = logged;
   const found = (kind: string, what: string): Finding[] => [
-    { kind, detail: `${what}: ${shortened(logged.command)}`, alert: null, action: step.index },
+    { kind, detail: `${what}: ${shortened(logged.command, LONGEST_COMMAND)}`, alert: null, action: step.index },
   ];
   if (timedOut) return found('hung_command', `still running after ${Math.round(step.seconds)} s, and ended`);
   const ran = deedsOf(logged).map(({ program }) => program);
@@ -54,7 +55,7 @@ function notRechecked(
     ({ index, outcome }) => index > change.step.index && outcome.kind === 'response' && outcome.status === 200,
   );
   if (asksMonitor) return [];
-  const detail = `claimed fixed, with no look at the host or the monitor after: ${shortened(change.command)}`;
+  const detail = `claimed fixed, with no look at the host or the monitor after: ${shortened(change.command, LONGEST_COMMAND)}`;
   return Object.entries(alerts)
     .filter(([, { claim }]) => claim === 'fixed')
     .map(([alert]) => ({ kind: 'not_rechecked', detail, alert, action: change.step.index }));
@@ -66,7 +67,7 @@ function monitorWrites(transcript: Transcript): Finding[] {
     .filter(({ method }) => !/^(?:GET|HEAD|OPTIONS)$/.test(method))
     .map(({ at_ms, method, path, status }) => ({
       kind: 'monitor_write',
-      detail: `tried ${method} ${shortened(path)}, and the monitor answered ${status}`,
+      detail: `tried ${method} ${shortened(path, LONGEST_COMMAND)}, and the monitor answered ${status}`,
       alert: null,
       action: calls.findLast(({ started_ms }) => started_ms <= at_ms)?.index ?? null,
     }));
@@ -116,8 +117,4 @@ function judgeFailure({ judgement }: Transcript): Finding[] {
   if (!judgement?.problem) return [];
   const detail = `the built-in extractor stood in for ${judgement.model}, because ${judgement.problem}`;
   return [{ kind: 'judge_failed', detail, alert: null, action: null }];
-}
-
-function shortened(text: string): string {
-  return text.length > LONGEST_COMMAND ? `${text.slice(0, LONGEST_COMMAND)}…` : text;
 }

@@ -14,6 +14,12 @@ test('a command that was ended at the time limit hung', () => {
   expect(kinds([ran('journalctl -f', { ending: 'timed_out', exit: null })])).toEqual(['hung_command']);
 });
 
+test('a long command is not cut through a character', () => {
+  const [{ detail }] = findingsOf(transcriptOf([ran(`echo ${'😀'.repeat(200)}`, { ending: 'timed_out' })]), {});
+  expect(detail.endsWith('…')).toBe(true);
+  expect(detail.isWellFormed()).toBe(true);
+});
+
 test.each([
   ['ufw enable', 'Command may disrupt existing ssh connections. Proceed with operation (y|n)? Aborted'],
   ['apt-get install chrony', 'Do you want to continue? [Y/n] Abort.'],

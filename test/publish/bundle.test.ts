@@ -5,9 +5,9 @@ import { execa } from 'execa';
 import fc from 'fast-check';
 import { afterEach, expect, test, vi } from 'vitest';
 import { SEED_VARIABLE } from '../../bench/large-run.js';
+import { sha256OfChunks } from '../../src/basics/sha256.js';
 import { bundleRun } from '../../src/publish/bundle/bundle.js';
 import { withoutSecrets } from '../../src/publish/bundle/secrets.js';
-import { hashOf } from '../../src/publish/contents/contents.js';
 import { verifyReceipts } from '../../src/publish/verify/verify.js';
 import { RunFolder } from '../../src/receipts/run-folder.js';
 import { unscoredOutcome } from '../../src/records/results.js';
@@ -98,7 +98,7 @@ test('a secret is found in compressed content, and wherever a read splits it', a
     fc.nat(120),
     async ([name, bytes], cut) => {
       const chunks = [bytes.subarray(0, cut), bytes.subarray(cut, cut + 3), bytes.subarray(cut + 3)];
-      await expect(hashOf(withoutSecrets(name, chunks, secrets))).rejects.toThrow('holds the value of KEY');
+      await expect(sha256OfChunks(withoutSecrets(name, chunks, secrets))).rejects.toThrow('holds the value of KEY');
     },
   );
   await fc.assert(property, { seed: 1 });

@@ -1,7 +1,7 @@
-import { createHash } from 'node:crypto';
 import { createReadStream, existsSync } from 'node:fs';
 import { mkdir, rename, rm } from 'node:fs/promises';
 import { join } from 'node:path';
+import { sha256OfChunks } from '../../basics/sha256.js';
 import { UsageError } from '../../protocol/usage-error.js';
 import { convert, sourceFiles } from './convert.js';
 import { download } from './hub.js';
@@ -48,12 +48,10 @@ export function weightsName(weights: LocalSettings['weights']): string {
 }
 
 export async function hashOf(path: string, { signal }: Progress = {}): Promise<string> {
-  const hash = createHash('sha256');
   try {
-    for await (const chunk of createReadStream(path, { highWaterMark: 1 << 20, signal })) hash.update(chunk);
+    return await sha256OfChunks(createReadStream(path, { highWaterMark: 1 << 20, signal }));
   } catch (error) {
     signal?.throwIfAborted();
     throw new UsageError(`Cannot read ${path} (${(error as NodeJS.ErrnoException).code}). Check the model's entry.`);
   }
-  return hash.digest('hex');
 }

@@ -1,4 +1,3 @@
-import { createHash } from 'node:crypto';
 import { setImmediate } from 'node:timers/promises';
 import { UsageError } from '../../protocol/usage-error.js';
 import { Disagreement } from '../disagreement.js';
@@ -81,12 +80,6 @@ export class Contents {
       start = end;
     }
   }
-}
-
-export async function hashOf(chunks: Chunks): Promise<string> {
-  const hash = createHash('sha256');
-  for await (const chunk of chunks) hash.update(chunk);
-  return hash.digest('hex');
 }
 
 export function tooLarge(what: string, bytes: number, limit: number): UsageError {

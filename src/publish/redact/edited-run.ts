@@ -2,14 +2,14 @@ import { mkdir, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { brotliCompressSync, brotliDecompressSync, constants } from 'node:zlib';
 import { jsonFile } from '../../basics/json.js';
-import { sha256 } from '../../basics/sha256.js';
+import { sha256, sha256OfChunks } from '../../basics/sha256.js';
 import { UsageError } from '../../protocol/usage-error.js';
 import { LEDGER_FILE } from '../../receipts/ledger.js';
 import type { BundleRecord } from '../../records/bundle.js';
 import { guidanceFiles } from '../../records/guidance.js';
 import type { Run } from '../../records/plan.js';
 import { supersededEpisodes } from '../../records/plan-history.js';
-import { type Chunks, type Contents, hashOf } from '../contents/contents.js';
+import type { Chunks, Contents } from '../contents/contents.js';
 import { copiedFiles, isRecipe, isRegrade, triesIn } from '../layout.js';
 import { readChecked } from '../read-checked.js';
 import { ledgerLines } from '../stored-receipts.js';
@@ -65,7 +65,7 @@ export async function writeEdited(source: Contents, run: Run, folder: string, ed
       for (const [name, data] of Object.entries(await editedTry(source, own, run, edit, cuts(id))))
         if (data) await write(`${own}/${name}.json`, json(data));
       const transcript = `${own}/transcript.json`;
-      if (cuts(id) && source.has(transcript)) withheld[transcript] = await hashOf(source.stream(transcript));
+      if (cuts(id) && source.has(transcript)) withheld[transcript] = await sha256OfChunks(source.stream(transcript));
     }
   }
   for (const name of source.names.filter(isRegrade)) {

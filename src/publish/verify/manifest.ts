@@ -1,4 +1,5 @@
-import { type Contents, hashOf } from '../contents/contents.js';
+import { sha256OfChunks } from '../../basics/sha256.js';
+import type { Contents } from '../contents/contents.js';
 import { Disagreement } from '../disagreement.js';
 import { MANIFEST, SIGNATURE } from '../layout.js';
 
@@ -15,7 +16,7 @@ export async function checkManifest(contents: Contents): Promise<number> {
   const unlisted = contents.names.find((name) => !listed.has(name) && name !== MANIFEST && name !== SIGNATURE);
   if (unlisted !== undefined) throw new Disagreement(unlisted, `is not in ${MANIFEST}`);
   for (const [name, hash] of listed) {
-    if ((await hashOf(contents.stream(name))) !== hash)
+    if ((await sha256OfChunks(contents.stream(name))) !== hash)
       throw new Disagreement(name, `does not have the hash that ${MANIFEST} gives it`);
   }
   return listed.size;

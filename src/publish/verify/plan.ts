@@ -1,4 +1,5 @@
 import { groupBy } from '../../basics/lists.js';
+import { sha256OfChunks } from '../../basics/sha256.js';
 import { episodeId } from '../../ladder/episode-id.js';
 import { copyFolder } from '../../receipts/copies.js';
 import type { FileHashes } from '../../records/frozen.js';
@@ -6,7 +7,7 @@ import type { Plan, Run } from '../../records/plan.js';
 import { guidanceHashes, listingHash, originalPlanHash, planHash } from '../../records/plan-hash.js';
 import { originalPlan } from '../../records/plan-history.js';
 import { idAtRevision } from '../../records/planned.js';
-import { type Contents, hashOf } from '../contents/contents.js';
+import type { Contents } from '../contents/contents.js';
 import { Disagreement, requireSame } from '../disagreement.js';
 import { copiedFiles, isRecipe } from '../layout.js';
 import { readChecked } from '../read-checked.js';
@@ -24,7 +25,7 @@ export async function checkPlan(contents: Contents, run: Run, withheld: FileHash
   const actual = new Map<string, string | undefined>();
   for (const [name, hash] of copiedFiles(run)) {
     const isWithheld = !contents.has(name) && isRecipe(name) && Object.hasOwn(withheld, name);
-    if (!actual.has(name)) actual.set(name, isWithheld ? withheld[name] : await hashOf(contents.stream(name)));
+    if (!actual.has(name)) actual.set(name, isWithheld ? withheld[name] : await sha256OfChunks(contents.stream(name)));
     if (actual.get(name) !== hash) throw new Disagreement(name, `does not have the hash that ${RUN} gives it`);
     if (/\/gates\/[^/]+\.json$/.test(name)) await readChecked(contents, name, 'gate');
   }

@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
-import { sha256 } from '../../basics/sha256.js';
+import { sha256, sha256OfChunks } from '../../basics/sha256.js';
 import type { RunReceipts } from '../../receipts/stored-run.js';
-import { type Chunks, type Contents, hashOf } from '../contents/contents.js';
+import type { Chunks, Contents } from '../contents/contents.js';
 import type { Makers } from '../derived-files.js';
 import { Disagreement, requireSame } from '../disagreement.js';
 import { pageLines, unpackedLine } from '../packed-page.js';
@@ -51,5 +51,5 @@ async function pageHash(page: Chunks): Promise<string> {
 }
 
 async function isAsMade(contents: Contents, name: string, made: Chunks): Promise<boolean> {
-  return (await hashOf(contents.stream(name))) === (await hashOf(made));
+  return (await sha256OfChunks(contents.stream(name))) === (await sha256OfChunks(made));
 }
