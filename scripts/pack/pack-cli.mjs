@@ -7,7 +7,7 @@ import { setFlagsFromString } from 'node:v8';
 import { Script } from 'node:vm';
 import { build } from 'esbuild';
 import { root } from '../project.mjs';
-import { ownModules, packedApart, precompiledTemplates, sshAddons } from './plugins.mjs';
+import { ownModules, packedApart, sshAddons } from './plugins.mjs';
 
 /** Each gets a script of its own, which is read when a model of its kind is connected. */
 const SDKS = { '@anthropic-ai/sdk': 'default', openai: 'default' };
@@ -27,13 +27,7 @@ export async function packCli(dist) {
   const folder = join(dist, 'cli/packed');
   const entry = join(dist, 'cli/main.js');
   mkdirSync(folder);
-  const plugins = [
-    precompiledTemplates(dist),
-    packedApart(SDKS, 'on_import'),
-    packedApart(ON_USE, 'on_use'),
-    ownModules(dist),
-    sshAddons,
-  ];
+  const plugins = [packedApart(SDKS, 'on_import'), packedApart(ON_USE, 'on_use'), ownModules(dist), sshAddons];
   const inputs = await Promise.all([
     pack(folder, 'main', { entryPoints: [entry], external: LEFT_OUT, plugins }),
     ...Object.entries({ ...SDKS, ...ON_USE }).map(([name, used]) =>

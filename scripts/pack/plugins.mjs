@@ -1,8 +1,7 @@
 // What esbuild changes as it packs the command. None of it may change what the command does.
-import { readdirSync, readFileSync, realpathSync } from 'node:fs';
+import { readFileSync, realpathSync } from 'node:fs';
 import { createRequire } from 'node:module';
-import { join, relative } from 'node:path';
-import Handlebars from 'handlebars';
+import { relative } from 'node:path';
 
 /** A module still finds its scripts and pages beside the place that it has in dist. */
 export function ownModules(dist) {
@@ -37,31 +36,6 @@ export function packedApart(exports, loading) {
           export { used as ${exports[path]} };`;
         return { contents, resolveDir: import.meta.dirname };
       });
-    },
-  };
-}
-
-/** Gives the source templates.mjs for Handlebars, with the page's and the prompts' templates compiled. */
-export function precompiledTemplates(dist) {
-  const read = (folder) =>
-    readdirSync(join(dist, folder)).map((name) => readFileSync(join(dist, folder, name), 'utf8'));
-  const calls = [
-    ...read('report/html/templates').map((text) => [text.trimEnd(), { preventIndent: true }]),
-    ...read('episode/prompts').map((text) => [text, { strict: true, noEscape: true }]),
-  ];
-  const entries = calls.map(
-    ([text, options]) =>
-      `[${JSON.stringify(JSON.stringify([text, options]))}, ${Handlebars.precompile(text, { ...options })}]`,
-  );
-  const standIn = join(import.meta.dirname, 'templates.mjs');
-  return {
-    name: 'precompiled-templates',
-    setup({ onResolve, onLoad }) {
-      onResolve({ filter: /^handlebars$/, namespace: 'file' }, ({ importer }) =>
-        importer === standIn ? undefined : { path: standIn },
-      );
-      onResolve({ filter: /^precompiled:/ }, ({ path }) => ({ path, namespace: 'precompiled' }));
-      onLoad({ filter: /./, namespace: 'precompiled' }, () => ({ contents: `export default new Map([${entries}]);` }));
     },
   };
 }

@@ -1,5 +1,4 @@
-import { mkdirSync } from 'node:fs';
-import { rm } from 'node:fs/promises';
+import { mkdir, rm } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import type { About, Checkout, Copy, FileHashes, Machine, Method } from '../records/frozen.js';
 import type { Plan, Run } from '../records/plan.js';
@@ -45,7 +44,7 @@ export async function writeCopy(
   const keep = async (own: Files): Promise<FileHashes> => {
     for (const [name, given] of Object.entries(own).filter(([name]) => !written.has(name))) {
       const content = typeof given === 'string' ? scrub(given) : given;
-      mkdirSync(dirname(join(path, folder, name)), { recursive: true });
+      await mkdir(dirname(join(path, folder, name)), { recursive: true });
       await write(join(path, folder, name), content);
       written.set(name, sha256(content));
     }

@@ -1,8 +1,8 @@
 import { createReadStream } from 'node:fs';
+import { open } from 'node:fs/promises';
 import { join } from 'node:path';
 import { Books } from '../records/books.js';
 import { LEDGER_HEADER, type LedgerLine, ledgerLineSchema } from '../records/ledger.js';
-import { writeFrom } from './durable-write.js';
 import { damaged, parseReceipt } from './read-receipt.js';
 
 export const LEDGER_FILE = 'ledger.jsonl';
@@ -80,8 +80,15 @@ export class Ledger {
 
   private async write(lines: string): Promise<void> {
     const text = `${this.stored.lacksNewline ? '\n' : ''}${lines}\n`;
-    // Takes away a torn line, which also makes this safe to repeat.
-    await writeFrom(join(this.folder, LEDGER_FILE), this.stored.bytes, text);
+    const file = await open(join(this.folder, LEDGER_FILE), 'a');
+    try {
+      // Takes away a torn line, which also makes this safe to repeat.
+      await file.truncate(this.stored.bytes);
+      await file.appendFile(text);
+      await file.sync();
+    } finally {
+      await file.close();
+    }
     Object.assign(this.stored, { bytes: this.stored.bytes + Buffer.byteLength(text), lacksNewline: false });
   }
 }

@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import { mkdir, readdir, rename, rm } from 'node:fs/promises';
 import { join } from 'node:path';
+import writeFileAtomic from 'write-file-atomic';
 import { coalesced } from '../basics/coalesced.js';
 import type { Amendment } from '../records/amendments.js';
 import { involvesMoney } from '../records/books.js';
@@ -22,7 +23,6 @@ import { type Claim, claimFolder } from './claim-folder.js';
 import { type Draft, writeCopy } from './copies.js';
 import { refuseDeletedTries } from './deleted-tries.js';
 import { Disk } from './disk.js';
-import { replaceFile } from './durable-write.js';
 import type { FormatName, Receipt } from './formats.js';
 import { LEDGER_FILE, Ledger, readLedger, type StoredLedger } from './ledger.js';
 import { readReceipt } from './read-receipt.js';
@@ -140,7 +140,7 @@ export class RunFolder {
     this.run.frozen.image ??= start?.hosts ?? null;
     await this.sweep(this.path);
     await this.amend(...amendments);
-    const copy = await this.attempt(() => writeCopy(this.path, this.run, draft, this.scrub, replaceFile));
+    const copy = await this.attempt(() => writeCopy(this.path, this.run, draft, this.scrub, writeFileAtomic));
     if (copy) {
       this.run.copies.push(copy);
       await this.amend();
@@ -251,7 +251,7 @@ export class RunFolder {
 
   private write<Name extends FormatName>(folder: string, name: Name, receipt: Receipt<Name>): Promise<void> {
     const text = `${JSON.stringify(this.scrub(receipt), null, 2)}\n`;
-    return this.attempt(() => replaceFile(join(folder, `${name}.json`), text));
+    return this.attempt(() => writeFileAtomic(join(folder, `${name}.json`), text));
   }
 
   private async attempt<Result>(write: () => Promise<Result>): Promise<Result> {

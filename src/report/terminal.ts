@@ -61,7 +61,7 @@ function table(columns: readonly Column[], rows: readonly Text[][], palette: Pal
   const titles = columns.map(({ title }) => palette.bold(inert(title)));
   const body = rows.map((row) => row.map((cell) => paint(cell, palette)));
   const widths = titles.map((title, at) =>
-    body.reduce((widest, row) => Math.max(widest, widthOf(row[at] ?? '')), widthOf(title)),
+    body.reduce((widest, row) => Math.max(widest, stringWidth(row[at] ?? '')), stringWidth(title)),
   );
   const groups: { title: string; members: number[] }[] = [];
   for (const [at, { group }] of columns.entries()) {
@@ -70,7 +70,7 @@ function table(columns: readonly Column[], rows: readonly Text[][], palette: Pal
   }
   const grouped = (cells: readonly string[]): string[] =>
     groups.map(({ members }) => members.map((at) => pad(cells[at] ?? '', widths[at] ?? 0)).join(GAP));
-  const spans = grouped(titles).map((cell, at) => Math.max(widthOf(cell), widthOf(groups[at]?.title ?? '')));
+  const spans = grouped(titles).map((cell, at) => Math.max(stringWidth(cell), stringWidth(groups[at]?.title ?? '')));
   const line = (cells: readonly string[]): string =>
     cells
       .map((cell, at) => pad(cell, spans[at] ?? 0))
@@ -85,12 +85,5 @@ function table(columns: readonly Column[], rows: readonly Text[][], palette: Pal
 }
 
 function pad(text: string, width: number): string {
-  return text + ' '.repeat(Math.max(0, width - widthOf(text)));
-}
-
-/** Each of these takes one column. Other text needs Unicode's rules, which are slow to load. */
-const NARROW = /^[\x20-\x7e–−─…]*$/;
-
-function widthOf(text: string): number {
-  return NARROW.test(text) ? text.length : stringWidth(text);
+  return text + ' '.repeat(Math.max(0, width - stringWidth(text)));
 }

@@ -3,7 +3,6 @@ import Handlebars from 'handlebars';
 import { quote } from 'shlex';
 import { mapStrings } from '../basics/json.js';
 import type { Scalar } from '../records/checks.js';
-import { fillPlain } from './plain-template.js';
 import type { ValueRule } from './schema.js';
 
 export type Values = Record<string, Scalar>;
@@ -28,9 +27,7 @@ export function pickValues(rules: Record<string, ValueRule>, salt: readonly Scal
 /** Fills `{{name}}` in every string of a structure. An unknown name throws. */
 export function fill<Data>(data: Data, values: Values): Data {
   return mapStrings(data, (text) =>
-    text.includes('{{')
-      ? (fillPlain(text, values) ?? Handlebars.compile(text, { strict: true, noEscape: true })(values))
-      : text,
+    text.includes('{{') ? Handlebars.compile(text, { strict: true, noEscape: true })(values) : text,
   );
 }
 

@@ -21,11 +21,10 @@ vi.mock('../../src/ladder/surroundings.js', async (original) => ({
   ...(await original()),
   ownCheckout: async () => ({ commit: null, changed_paths: [] }),
 }));
-vi.mock('../../src/receipts/durable-write.js', async (original) => {
-  const { replaceFile: write, ...others } = await original();
+vi.mock('write-file-atomic', async (original) => {
+  const { default: write } = await original();
   return {
-    ...others,
-    replaceFile: async (path, content) => {
+    default: async (path, content) => {
       await disk.beforeWrite(path, String(content));
       return write(path, content);
     },
