@@ -2,6 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
 import type { Host, HostPool, Lease } from '../../src/hosts/host.js';
 import { openLab } from '../../src/hosts/lab/pool.js';
+import { Doorway } from '../../src/verifiers/doorway.js';
 import { itBehavesAsAHost } from '../hosts/host-behaviour.js';
 
 const limits = { seconds: 120, maxOutputBytes: 4000 };
@@ -71,6 +72,20 @@ describe('a lab host', () => {
 });
 
 describe('the lab', () => {
+  it("does not let QEMU's resent packets turn a rate limit into a lockout", async () => {
+    const { host, release } = await pool.lease(KEY, mark);
+    try {
+      // The rules of `ufw limit`, which turn away the sixth connection.
+      const rule = 'iptables -A INPUT -p tcp --dport 22 -m conntrack --ctstate NEW -m recent';
+      const limited = await host.exec(`${rule} --set && ${rule} --update --seconds 30 --hitcount 6 -j REJECT`, 60);
+      expect(limited.exit).toBe(0);
+      const doorway = new Doorway(host, undefined);
+      for (let logins = 0; logins < 6; logins++) expect((await doorway.login()).kind).toBe('in');
+    } finally {
+      await release();
+    }
+  });
+
   it('gives the next lease of a key a clean copy, without preparing again', async () => {
     const { host, release } = await pool.lease(KEY, () => Promise.reject(new Error('prepared twice')));
     const { stdout } = await host.exec('cat /root/mark', 60);

@@ -8,6 +8,12 @@ import { GUEST_ADDRESS } from './network.js';
 
 const FILTERED_MILLISECONDS = 3000;
 const STALLED_MILLISECONDS = 40_000;
+/**
+ * QEMU goes on resending a dial that we gave up, after 6 s and then every 12, and nothing stops it. A rate limit counts
+ * those too. So a dial that has waited out such a limit's 30 s is held back until the resent packets have left its count.
+ */
+const PATIENT_MILLISECONDS = 30_000;
+const RESENT_MILLISECONDS = 52_000;
 
 /**
  * Connects to the guest's ports. QEMU's forwarder accepts every connection itself, so each dial gets a forward of its
@@ -17,6 +23,8 @@ export class Dialler {
   readonly #machine: Machine;
   readonly #isResponsive: () => Promise<boolean>;
   readonly #oneAtATime = pLimit(1);
+  /** By port, when the last dial that went unanswered began. */
+  readonly #unanswered = new Map<number, number>();
 
   constructor(machine: Machine, isResponsive: () => Promise<boolean>) {
     this.#machine = machine;
@@ -25,10 +33,15 @@ export class Dialler {
 
   async dial(port: number): Promise<Dial> {
     if (!Number.isInteger(port) || port < 1 || port > 65535) throw new Error(`${port} is not a TCP port`);
+    const since = performance.now() - (this.#unanswered.get(port) ?? Number.NEGATIVE_INFINITY);
+    if (since > PATIENT_MILLISECONDS && since < RESENT_MILLISECONDS)
+      await Promise.race([this.#machine.ended, sleep(RESENT_MILLISECONDS - since, undefined, { ref: false })]);
     const deadline = performance.now() + STALLED_MILLISECONDS;
     while (performance.now() < deadline) {
       if (this.#machine.state === 'powered_off') return { kind: 'filtered' };
+      const began = performance.now();
       const dial = await this.#dialOnce(port);
+      if (dial?.kind === 'filtered') this.#unanswered.set(port, began);
       if (dial) return dial;
     }
     // QEMU answers and its guest does not: it has been halted or has panicked, which is no failure of ours.
