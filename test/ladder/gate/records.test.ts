@@ -8,12 +8,15 @@ import { armingProblems, gradeEvidence } from '../../../src/verifiers/grade.js';
 const catalog = await loadCatalog();
 const { base, faults } = catalog;
 const onThreeSeeds = selectScenarios(catalog, ['core']).flatMap((scenario) => scenario.faults);
+const onTwoSeeds = selectScenarios(catalog, ['incident']).flatMap((scenario) => scenario.faults.map(({ id }) => id));
 
 describe.each([...faults.values()])('the gate of $id', (fault) => {
   test('covers the fault and its probes as they are now', async () => {
     const wanted = onThreeSeeds.includes(fault) ? ['2', '3', 'boxscore'] : ['boxscore'];
     const advice = `Run: boxscore gate ${fault.id} --stale --seed ${wanted.join(' --seed ')}`;
-    expect(await gatedSeeds(base, fault), advice).toEqual(expect.arrayContaining(wanted));
+    const seeds = await gatedSeeds(base, fault);
+    expect(seeds, advice).toEqual(expect.arrayContaining(wanted));
+    if (onTwoSeeds.includes(fault.id)) expect(seeds.length, 'An incident needs a second seed.').toBeGreaterThan(1);
   });
 
   test("holds under today's grading code, with the recorded verdicts", async () => {
