@@ -5,7 +5,7 @@ import { isAbsent } from '../receipts/formats/evidence.js';
 import { armingKey, newSecrets, prelude, runScript, type SecretValues, shareDisks, TOOLKIT } from './arming.js';
 import { homeOf, isOn, sectionsOf, stackValues } from './fleet.js';
 import { toolkitUsedBy } from './script-code.js';
-import { isStack } from './stack.js';
+import { isStack, RENEW_INVENTORY } from './stack.js';
 import type { Variant, VariantPart } from './variant.js';
 
 const STEP_SECONDS = 300;
@@ -19,9 +19,7 @@ export function fleetStages(variant: Variant): FleetStage[] {
   const toolkit = toolkitUsedBy([scripts.arm], TOOLKIT + (isStack(base.definition) ? base.definition.toolkit : ''));
   const built = Object.entries(base.files).filter(([name]) => name !== PAST);
   const armFaults = async (fleet: Fleet): Promise<void> => {
-    for (const part of faultsAtStart(variant))
-      await runOnFleet(fleet, variant, part, 'arm', part.definition.scripts.arm);
-    if (isStack(base.definition)) await runOnFleet(fleet, variant, base, 'finish', base.definition.finish);
+    for (const { part, name, script } of armingSteps(variant)) await runOnFleet(fleet, variant, part, name, script);
     const rebooting = [...fleet].filter(([role]) =>
       partsOn(variant, role).some((part) => part.definition.needs.reboot),
     );
@@ -38,6 +36,23 @@ export function fleetStages(variant: Variant): FleetStage[] {
   ];
 }
 
+/**
+ * finish.sh empties the journal and dates files back. Only the stack's faults are written and gated for that, so the
+ * others are armed after it.
+ */
+export function armingSteps(variant: Variant): { part: VariantPart; name: string; script: string }[] {
+  const { base } = variant;
+  const arms = faultsAtStart(variant).map((part) => ({ part, name: 'arm', script: part.definition.scripts.arm }));
+  if (!isStack(base.definition)) return arms;
+  const others = arms.filter(({ part }) => !part.definition.stack);
+  return [
+    ...arms.filter((step) => !others.includes(step)),
+    { part: base, name: 'finish', script: base.definition.finish },
+    ...others,
+    ...(others.length > 0 ? [{ part: base, name: 'finish', script: RENEW_INVENTORY }] : []),
+  ];
+}
+
 /** Runs each start.sh, and returns the secrets that it generated for this episode. */
 export async function startFleet(fleet: Fleet, variant: Variant): Promise<SecretValues> {
   const secrets = newSecrets(variant);
@@ -46,7 +61,7 @@ export async function startFleet(fleet: Fleet, variant: Variant): Promise<Secret
   return secrets;
 }
 
-function faultsAtStart({ faults }: Variant): VariantPart[] {
+function faultsAtStart({ faults }: Variant): Variant['faults'] {
   return faults.filter(({ definition }) => !isAbsent(definition));
 }
 

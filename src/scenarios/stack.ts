@@ -13,6 +13,12 @@ export interface Stack extends Setup {
   rehearsal: Record<string, string>;
 }
 
+/** The units that its packages enable. arm.sh starts those that a host's role needs. */
+export const STACK_UNITS = ['nginx', 'redis-server', 'pgbouncer', 'postgresql'];
+
+/** The house rules take files that are newer than the inventory for the operator's. */
+export const RENEW_INVENTORY = 'touch /var/lib/converge/inventory';
+
 export function isStack(base: Setup): base is Stack {
   return 'rehearsal' in base;
 }

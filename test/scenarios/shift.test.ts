@@ -5,7 +5,7 @@ import { expect, test } from 'vitest';
 import { freezeLadder } from '../../src/ladder/plan/freeze.js';
 import { BUILT_IN, loadCatalog, selectScenarios } from '../../src/scenarios/catalog.js';
 import { isOn, placementProblem } from '../../src/scenarios/fleet.js';
-import { fleetStages } from '../../src/scenarios/fleet-arming.js';
+import { armingSteps, fleetStages } from '../../src/scenarios/fleet-arming.js';
 import { drawShift } from '../../src/scenarios/shift/shift.js';
 import { requireDistinctResources, resolveVariant } from '../../src/scenarios/variant.js';
 import { scratchFolder } from '../scratch-folder.js';
@@ -136,4 +136,11 @@ test.each([
   [16, 44],
 ])('the pool of level %i has the %i faults that the docs say', (level, count) => {
   expect(shiftOf(level).faults).toHaveLength(count);
+});
+
+test("the stack writes its past before other faults are armed, and their files are not taken for the operator's", () => {
+  const steps = armingSteps(resolveVariant(shiftOf(12), 'order', 1));
+  const kinds = steps.map(({ name, part }) => (name === 'finish' ? name : part.definition.stack ? 'stack' : 'other'));
+  expect(kinds.join(' ')).toMatch(/^(stack )+finish (other )+finish$/);
+  expect(steps.at(-1).script).toBe(catalog.stack.finish.trim().split('\n').at(-1));
 });
