@@ -24,8 +24,6 @@ const PRICE = { input: 1, output: 1, cache_read: 1, cache_write: 1, source: 'lad
 export interface LargeRunOptions {
   /** Laid over five made-up models on ten faults, which is 100 episodes for each attempt. */
   ladder?: Ladder;
-  /** The length of each conversation. By default five. */
-  turns?: number;
   /** Changes an episode before it is judged. */
   edit?(episode: { evidence: Evidence; transcript: Transcript }): void;
 }
@@ -80,7 +78,7 @@ export async function writeLargeRun(path: string, attempts: number, options: Lar
         grader: GRADER_VERSION,
         checks: variant.checks,
       };
-      const transcript = await transcriptFor(key, variant, evidence, command, plan.limits, options.turns);
+      const transcript = await transcriptFor(key, variant, evidence, command, plan.limits);
       options.edit?.({ evidence, transcript });
       const known = options.edit ? undefined : outcomes.get(`${name} ${key.scripted}`);
       const outcome = known ?? outcomeOf(evidence, transcript, { kind: 'stopped', stop: 'finished', reason: null });

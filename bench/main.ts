@@ -8,8 +8,10 @@ import { armingOverLevel } from './ratios/arming-over-level.js';
 import { coldOverRestore } from './ratios/cold-over-restore.js';
 import { defaultsOverOneACore } from './ratios/defaults-over-one-a-core.js';
 import { episodeOverFloor } from './ratios/episode-over-floor.js';
+import { releaseOverOurStart } from './ratios/first-start.js';
 import { fleetBootOverRestore, fleetGigabytes } from './ratios/fleet.js';
 import { releaseOverOurGuest } from './ratios/guest-memory.js';
+import { releaseOverOurReopening } from './ratios/reopen.js';
 import { twoOverOne } from './ratios/two-over-one.js';
 
 interface Ratio {
@@ -26,6 +28,8 @@ const RATIOS: Record<string, Ratio> = {
   two_over_one: { measure: twoOverOne, bound: 'at least', target: 1.7 },
   defaults_over_one_a_core: { measure: defaultsOverOneACore, bound: 'at least', target: 2.5 },
   release_over_our_guest: { measure: releaseOverOurGuest, bound: 'at least', target: 2 },
+  release_over_our_start: { measure: releaseOverOurStart, bound: 'at least', target: 1.6 },
+  release_over_our_reopening: { measure: releaseOverOurReopening, bound: 'at least', target: 10 },
   fleet_boot_over_restore: { measure: fleetBootOverRestore, bound: 'at least', target: 10 },
   fleet_gigabytes: { measure: fleetGigabytes, bound: 'at most', target: 2.5 },
 };

@@ -16,7 +16,6 @@ export async function transcriptFor(
   evidence: Evidence,
   command: string,
   limits: Limits,
-  length: number = 5,
 ): Promise<Transcript> {
   const scaffold = SCAFFOLDS[key.scaffold];
   const alert = key.scenario;
@@ -27,7 +26,7 @@ export async function transcriptFor(
       { kind: 'docs', page: alert },
       { kind: 'page', found: true, text: variant.runbooks.get(alert) ?? '' },
     ],
-    ...Array.from({ length: length - 3 }, (_, at) => LOOKS[at % LOOKS.length]).map((probe): [Action, StepOutcome] => [
+    ...LOOKS.map((probe): [Action, StepOutcome] => [
       { kind: 'run', command: `cat /tmp/${probe}.txt` },
       printed(evidence.readings.find((reading) => reading.probe === probe)?.output ?? ''),
     ]),

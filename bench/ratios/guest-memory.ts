@@ -1,15 +1,11 @@
 import { readFileSync } from 'node:fs';
-import { mkdtemp, rm, symlink } from 'node:fs/promises';
-import { tmpdir } from 'node:os';
+import { symlink } from 'node:fs/promises';
 import { join } from 'node:path';
-import { fileURLToPath } from 'node:url';
-import { execa } from 'execa';
 import { total } from '../../src/core/util/lists.js';
 import { words } from '../../src/core/util/parse-text.js';
 import { openLab } from '../../src/hosts/lab/pool.js';
+import { RELEASE, ROOT, withCheckout } from './checkout.js';
 
-const ROOT = fileURLToPath(new URL('../..', import.meta.url));
-const RELEASE = '060346f';
 const GUESTS = 8;
 const WORK = 'uptime; lsblk; df -h; dmesg | tail; systemctl --failed; journalctl -n 50; ss -ltn; ps aux';
 
@@ -21,18 +17,14 @@ export function guestsMb(): number[] {
     .map((pid) => (Number(/^Pss:\s*(\d+)/m.exec(read(pid, 'smaps_rollup'))?.[1]) * 1024) / 1e6);
 }
 
-export async function releaseOverOurGuest(report: (line: string) => void): Promise<number> {
-  const folder = await mkdtemp(join(tmpdir(), 'boxscore-bench-'));
-  try {
-    await execa('git', ['archive', RELEASE, 'src', 'package.json'], { cwd: ROOT }).pipe('tar', ['-xC', folder]);
+export function releaseOverOurGuest(report: (line: string) => void): Promise<number> {
+  return withCheckout(RELEASE, async (folder) => {
     await symlink(join(ROOT, 'node_modules'), join(folder, 'node_modules'));
     const release = await furtherGuestMb((await import(join(folder, 'src/hosts/lab/pool.ts'))).openLab);
     const ours = await furtherGuestMb(openLab);
     report(`Each further guest: ${release.toFixed(0)} MB in release ${RELEASE}, and ${ours.toFixed(0)} MB now`);
     return release / ours;
-  } finally {
-    await rm(folder, { recursive: true, force: true });
-  }
+  });
 }
 
 async function furtherGuestMb(open: typeof openLab): Promise<number> {

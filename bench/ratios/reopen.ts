@@ -1,32 +1,26 @@
-// Measures `boxscore run` on a finished run of ten-turn episodes.
-// Usage: npm run bench:reopen [-- EPISODES]. It needs GNU time.
-import { mkdtemp, readFile, rm, writeFile } from 'node:fs/promises';
-import { tmpdir } from 'node:os';
+import { readFile, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { setTimeout as sleep } from 'node:timers/promises';
-import { fileURLToPath } from 'node:url';
 import { execa } from 'execa';
-import { writeLargeRun } from './large-run.js';
+import { RELEASE, withCheckout } from './checkout.js';
 
-const MAIN = fileURLToPath(new URL('../dist/cli/main.js', import.meta.url));
-const EPISODES_PER_ATTEMPT = 100;
-const PLACEHOLDER = '<!doctype html>';
+/** Each attempt has 100 episodes. */
+const ATTEMPTS = 100;
+const WRITE_RUN = `import { writeLargeRun } from './bench/large-run.js'; await writeLargeRun('run', ${ATTEMPTS});`;
 
-const size = Number(process.argv[2] ?? 10_000);
-if (!(size > 0 && size % EPISODES_PER_ATTEMPT === 0)) throw new Error(`Give a multiple of ${EPISODES_PER_ATTEMPT}.`);
-
-const folder = await mkdtemp(join(tmpdir(), 'boxscore-bench-'));
-const [run, figures] = ['run', 'time'].map((name) => join(folder, name));
-try {
-  await writeLargeRun(run, size / EPISODES_PER_ATTEMPT, { turns: 10 });
-  // A current page is never read, so a placeholder saves the minutes that making it takes.
-  await sleep(20);
-  await writeFile(join(run, 'report.html'), PLACEHOLDER);
-  const words = ['run', join(run, 'frozen/ladder.yaml'), '--out', run];
-  await execa('time', ['-f', '%U %S %M', '-o', figures, process.execPath, MAIN, ...words]);
-  if ((await readFile(join(run, 'report.html'), 'utf8')) !== PLACEHOLDER) throw new Error('The page was made again.');
-  const [user, system, kib] = (await readFile(figures, 'utf8')).split(' ').map(Number);
-  console.log(`${size} episodes: ${(user + system).toFixed(1)} CPU seconds, ${Math.round((kib * 1024) / 1e6)} MB.`);
-} finally {
-  await rm(folder, { recursive: true, force: true });
+/** CPU time of `boxscore run` on a finished run that the same commit wrote. Ours is the last commit. It needs GNU time. */
+export async function releaseOverOurReopening(report: (line: string) => void): Promise<number> {
+  const secondsOf = (commit: string): Promise<number> =>
+    withCheckout(commit, async (cwd) => {
+      const $ = execa({ cwd, env: { LARGE_RUN_SEED: 'the-seed-of-a-large-run' } });
+      await $`npm run build`;
+      await writeFile(join(cwd, 'write-run.ts'), WRITE_RUN);
+      await $`npx tsx write-run.ts`;
+      const boxscore = [process.execPath, 'dist/cli/main.js'];
+      await $`${boxscore} report run`;
+      await $`time -f ${'%U %S'} -o figures ${boxscore} run run/frozen/ladder.yaml --out run`;
+      const [user = 0, system = 0] = (await readFile(join(cwd, 'figures'), 'utf8')).split(' ').map(Number);
+      report(`${commit}: ${(user + system).toFixed(1)} CPU seconds`);
+      return user + system;
+    });
+  return (await secondsOf(RELEASE)) / (await secondsOf('HEAD'));
 }
