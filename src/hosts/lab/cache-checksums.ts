@@ -5,7 +5,7 @@ import { crc32 } from 'node:zlib';
 import writeFileAtomic from 'write-file-atomic';
 import { z } from 'zod';
 
-export const CHECKSUMS_FILE = 'checksums.json';
+const CHECKSUMS_FILE = 'checksums.json';
 
 const checksumsSchema = z.object({
   /** CRC-32 by path. */

@@ -6,10 +6,9 @@ import type { Log } from '../../core/log.js';
 import { UsageError } from '../../core/usage-error.js';
 import { sha256 } from '../../core/util/sha256.js';
 import { cacheCap } from './cache-cap.js';
-import { CHECKSUMS_FILE, matchesChecksums, recordChecksums } from './cache-checksums.js';
+import { matchesChecksums, recordChecksums } from './cache-checksums.js';
 import { chooseEvictions, type StoredEntry, totalBytes } from './cache-eviction.js';
 import { isLive, lock, markInUse, randomName, STALE_SECONDS, type Unlock, type Waiter } from './cache-locks.js';
-import { IMAGE_FILES } from './transfer/manifest.js';
 
 /** A folder in the cache. It appears whole or not at all. If it changes, it is damaged and is made again. */
 export interface CacheEntry {
@@ -22,13 +21,6 @@ export interface CacheEntry {
 }
 
 type EntryKind = 'image' | 'accelerator' | 'base' | 'packages' | 'prepared' | 'proof';
-
-/** An earlier release wrote no checksums. These entries are kept if they have these files: a new image has a new identity. */
-const KEPT_WITHOUT_CHECKSUMS: Record<string, readonly string[]> = {
-  image: IMAGE_FILES,
-  packages: ['id', 'debs'],
-  accelerator: ['id', 'choice'],
-};
 
 const OUR_FILES =
   /^(image|accelerator|base|packages|prepared|proof|user)-[0-9a-f]{16}(\.partial-[0-9a-f]{16}|(\.held-\d+-\d+-[0-9a-f]{16})?\.lock)?$/;
@@ -101,10 +93,7 @@ export class Cache {
   }
 
   /** Whether the entry exists and its files are as they were made. */
-  async isIntact(name: string): Promise<boolean> {
-    const has = (file: string): boolean => existsSync(this.path(name, file));
-    const required = KEPT_WITHOUT_CHECKSUMS[name.replace(/-.*/, '')];
-    if (!has(CHECKSUMS_FILE) && required?.every(has)) await recordChecksums(this.path(name));
+  isIntact(name: string): Promise<boolean> {
     return matchesChecksums(this.path(name));
   }
 

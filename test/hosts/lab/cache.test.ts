@@ -8,7 +8,6 @@ import { Semaphore } from '../../../src/core/util/semaphore.js';
 import { CoreClaim } from '../../../src/hosts/core-claim.js';
 import { cleanLab } from '../../../src/hosts/lab/build.js';
 import { Cache, digest } from '../../../src/hosts/lab/cache.js';
-import { IMAGE_FILES } from '../../../src/hosts/lab/transfer/manifest.js';
 
 let cache: Cache;
 beforeEach(async () => {
@@ -92,15 +91,6 @@ it('keeps an entry whose files were only copied', async () => {
   await rename(cache.path(first.name), cache.path('original'));
   await cp(cache.path('original'), cache.path(first.name), { recursive: true });
   expect(await cache.ensure('base', 1, fill)).toEqual(first);
-});
-
-it('keeps an image from a release without checksums, unless a file is missing', async () => {
-  const build = (folder: string) => Promise.all(IMAGE_FILES.map((file) => writeFile(cache.path(folder, file), file)));
-  const first = await cache.ensure('image', 1, build);
-  await rm(cache.path(first.name, 'checksums.json'));
-  expect(await cache.ensure('image', 1, build)).toEqual(first);
-  for (const file of ['checksums.json', 'root.img']) await rm(cache.path(first.name, file));
-  expect((await cache.ensure('image', 1, build)).id).not.toBe(first.id);
 });
 
 it('refuses to clean while in use, and then removes only its own files', async () => {
