@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import { execa } from 'execa';
 import type { Log } from '../../core/log.js';
+import { DEFAULT_SYSTEM, SYSTEMS, type System } from '../../core/systems.js';
 import { UsageError } from '../../core/usage-error.js';
 import { locate, programEnvironment } from './programs.js';
 import { canHostLab, ELSEWHERE, type Prerequisite, requirements } from './requirements.js';
@@ -14,8 +15,8 @@ export interface Diagnosis {
 }
 
 /** What the lab needs of this machine, and whether it is there. It changes nothing. */
-export function diagnose(): Promise<Diagnosis[]> {
-  return Promise.all(requirements().map(examine));
+export function diagnose({ system = DEFAULT_SYSTEM }: { system?: System } = {}): Promise<Diagnosis[]> {
+  return Promise.all(requirements(SYSTEMS[system].suite).map(examine));
 }
 
 /** Installs the system packages that are missing, and throws UsageError if the lab still could not run. */

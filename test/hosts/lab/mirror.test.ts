@@ -5,6 +5,7 @@ import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { execa } from 'execa';
 import { afterEach, expect, it, onTestFinished, vi } from 'vitest';
+import * as mirror from '../../../src/hosts/lab/mirror.js';
 import { checkKeyring, KEYRING, runWithMirror } from '../../../src/hosts/lab/mirror.js';
 import { diagnose } from '../../../src/hosts/lab/prerequisites.js';
 import { scratchFolder } from '../../scratch-folder.js';
@@ -40,10 +41,16 @@ it("a build asks the user's mirror for the release, its updates and its security
   ]);
 });
 
+it('doctor checks the keys of the system that it is given', async () => {
+  const asked = vi.spyOn(mirror, 'checkKeyring');
+  await diagnose({ system: 'debian-13' });
+  expect(asked).toHaveBeenCalledWith('trixie');
+});
+
 it.each(['mirror.example/debian', 'http://me:hunter2@mirror.example/debian', 'http://a b'])(
   'doctor refuses the mirror %s, and does not repeat it',
-  async (mirror) => {
-    vi.stubEnv('BOXSCORE_MIRROR', mirror);
+  async (url) => {
+    vi.stubEnv('BOXSCORE_MIRROR', url);
     const [{ name, detail }] = (await diagnose()).filter(({ ok }) => !ok);
     expect([name, detail.includes('hunter2')]).toEqual(['Debian mirror', false]);
   },
