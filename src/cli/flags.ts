@@ -78,6 +78,10 @@ export function systemOption(): Option {
   return new Option('--system <name>', `the lab's guest (default: ${DEFAULT_SYSTEM})`).choices(systemSchema.options);
 }
 
+export function incidentsOption(): Option {
+  return new Option('--incidents', "also install the shop's packages, which incidents and shifts need");
+}
+
 export function packOption(): Option {
   return listAs('packs', '--pack <folder>', 'also load the faults and scenarios there (repeatable)');
 }

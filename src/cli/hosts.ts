@@ -3,12 +3,13 @@ import { type Command, Option } from 'commander';
 import { UsageError } from '../core/usage-error.js';
 import { paragraph } from '../report/document/document.js';
 import { EXIT } from './exit.js';
-import { packOption } from './flags.js';
+import { incidentsOption, packOption } from './flags.js';
 import { log, print } from './output.js';
 
 interface HostsFlags {
   hosts: string;
   packs?: string[];
+  incidents?: boolean;
   fingerprint?: string;
   yes?: boolean;
 }
@@ -24,6 +25,7 @@ export function addHosts(program: Command): void {
   command('enroll', "pin a host's key, prepare it, and mark it as disposable")
     .argument('<name>', 'its name in the hosts file')
     .addOption(packOption())
+    .addOption(incidentsOption())
     .option('--fingerprint <sha256>', 'the host key to trust, if none is on record')
     .option('--yes', 'do not ask before preparing the host')
     .action(enroll);
@@ -40,10 +42,11 @@ async function check({ hosts, packs }: HostsFlags): Promise<void> {
   process.exitCode = reports.every(isUsable) ? EXIT.done : EXIT.usage;
 }
 
-async function enroll(name: string, { hosts, packs, fingerprint, yes }: HostsFlags): Promise<void> {
+async function enroll(name: string, { hosts, packs, incidents, fingerprint, yes }: HostsFlags): Promise<void> {
   const { enrollHost } = await import('../kit/manage-hosts.js');
   await enrollHost(hosts, name, {
     packs,
+    incidents,
     async trustNewKey(shown) {
       if (fingerprint !== undefined)
         return fingerprint.trim().replace(/^SHA256:/, '') === shown.replace(/^SHA256:/, '');

@@ -6,7 +6,7 @@ import type { BuildOptions } from '../hosts/lab/build.js';
 import type { CarriedLab } from '../hosts/lab/transfer/manifest.js';
 import { item, list, paragraph } from '../report/document/document.js';
 import { count } from '../report/document/words.js';
-import { acceleratorOption, packOption, systemOption } from './flags.js';
+import { acceleratorOption, incidentsOption, packOption, systemOption } from './flags.js';
 import { log, print } from './output.js';
 import { stopSignal } from './stop.js';
 
@@ -24,6 +24,7 @@ export function addLab(program: Command): void {
     .command('up')
     .description('run a lab VM as an enrolled SSH host, until interrupted')
     .requiredOption('--hosts-out <file>', 'the hosts file to write once it is ready')
+    .addOption(incidentsOption())
     .addOption(packOption())
     .addOption(systemOption())
     .addOption(acceleratorOption())
@@ -51,7 +52,11 @@ async function build(flags: LabFlags): Promise<void> {
   print([paragraph('The lab is ready.')]);
 }
 
-async function up({ hostsOut, packs = [], ...flags }: LabFlags & { hostsOut: string }): Promise<void> {
+async function up({
+  hostsOut,
+  packs = [],
+  ...flags
+}: LabFlags & { hostsOut: string; incidents?: boolean }): Promise<void> {
   const { labUp } = await import('../kit/manage-hosts.js');
   const signal = stopSignal();
   const held = await unlessStopped(labUp(hostsOut, { ...flags, packs, log, signal }), signal);

@@ -2,7 +2,7 @@ import { execa } from 'execa';
 import which from 'which';
 import { UsageError } from '../core/usage-error.js';
 import type { Host } from '../hosts/host.js';
-import type { HostInventory } from '../hosts/inventory.js';
+import { type HostInventory, sshEntriesOf } from '../hosts/inventory.js';
 import { ACCOUNT, ACCOUNT_DEFAULTS, sudoersForAccount } from './sudoers.js';
 
 /** What the operator may do on the host: `root`, `read-only`, or what a sudoers file allows. */
@@ -35,7 +35,7 @@ export async function checkSudoers(text: string, file: string): Promise<void> {
 /** Refuses a run that would add the account to one of the user's hosts. */
 export function requireLabFor(names: readonly string[], inventory: HostInventory | undefined): void {
   const name = names.find((each) => each !== ROOT_ACCESS.name);
-  if (name === undefined || !inventory?.hosts.some(({ kind }) => kind === 'ssh')) return;
+  if (name === undefined || sshEntriesOf(inventory).length === 0) return;
   throw new UsageError(
     `The access ${name} works only in the lab, because it adds an account and sudo rules to the host. Run it without your own hosts.`,
   );

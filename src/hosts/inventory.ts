@@ -29,6 +29,10 @@ export interface HostInventory {
   hosts: HostEntry[];
 }
 
+export function sshEntriesOf(inventory: HostInventory | undefined): SshEntry[] {
+  return inventory?.hosts.filter((entry) => entry.kind === 'ssh') ?? [];
+}
+
 /** Reads a hosts file. The paths in its entries come back absolute. */
 export async function readInventory(path: string): Promise<HostInventory> {
   return { path, ...(await readYamlFile(path, inventorySchema(dirname(resolve(path))))) };

@@ -1,7 +1,7 @@
 import type { Log } from '../core/log.js';
 import { UsageError } from '../core/usage-error.js';
 import type { Host, HostPool } from './host.js';
-import type { HostInventory, SshEntry } from './inventory.js';
+import { type HostInventory, type SshEntry, sshEntriesOf } from './inventory.js';
 import { type HostProvider, InventoryPool } from './inventory-pool.js';
 import { type LabOptions, openLabUnlessStopped } from './lab/pool.js';
 import { type ConnectedHost, connectHost, requireMark } from './remote/connect-host.js';
@@ -23,7 +23,7 @@ export async function openHosts(
   signal: AbortSignal,
 ): Promise<HostPool | null> {
   const { log = (): void => {} } = options;
-  const entries = inventory?.hosts.filter((entry) => entry.kind === 'ssh') ?? [];
+  const entries = sshEntriesOf(inventory);
   const hasLab = inventory?.hosts.some(({ kind }) => kind === 'lab') ?? true;
   if (hasLab) await vet?.({ name: 'lab', labels: { name: 'lab' } });
   if (entries.length === 0) return openLabUnlessStopped(options, signal);

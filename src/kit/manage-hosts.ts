@@ -1,4 +1,5 @@
 import { UsageError } from '../core/usage-error.js';
+import type { CandidateHost } from '../hosts/host.js';
 import { type HostEntry, readInventory } from '../hosts/inventory.js';
 import type { BuildOptions } from '../hosts/lab/build.js';
 import { type RunningLab, startLabHost } from '../hosts/lab/lab-up.js';
@@ -6,17 +7,24 @@ import { requirePrerequisites } from '../hosts/lab/prerequisites.js';
 import { candidateOf } from '../hosts/remote/candidate.js';
 import { differencesFrom } from '../hosts/remote/clean.js';
 import { type ConnectedHost, connectHost, requireMark } from '../hosts/remote/connect-host.js';
+import type { HostNeeds } from '../hosts/remote/enroll.js';
 import { isLocked } from '../hosts/remote/host-lock.js';
 import { type Enrolment, enroll, release } from '../hosts/remote/manage-enrolment.js';
 import { differenceText, quarantineNotice } from '../hosts/remote/remote-host-provider.js';
 import type { HostReport } from '../receipts/formats/host-report.js';
 import { type Catalog, loadCatalog } from '../scenarios/catalog.js';
-import { leaseRequirements } from '../scenarios/lease-requirements.js';
+import { fleetMembers, leaseRequirements } from '../scenarios/lease-requirements.js';
+import { STACK_UNITS } from '../scenarios/stack.js';
 import { DEFAULT_SEED, resolveVariant, type Variant } from '../scenarios/variant.js';
 import { labObjections } from './lab-fit.js';
 
 interface WithPacks {
   packs?: readonly string[] | undefined;
+}
+
+interface ToPlay extends WithPacks {
+  /** Also prepares the host for the stack that incidents and shifts run on. */
+  incidents?: boolean | undefined;
 }
 
 /** Checks each host of a hosts file, without changing it. */
@@ -34,9 +42,9 @@ function failed(error: Error): Omit<HostReport, 'name'> {
 export async function enrollHost(
   path: string,
   name: string,
-  options: WithPacks & Omit<Enrolment, 'packages'>,
+  options: ToPlay & Omit<Enrolment, 'needs'>,
 ): Promise<void> {
-  await enroll(await readInventory(path), name, { ...options, packages: await neededPackages(options) });
+  await enroll(await readInventory(path), name, { ...options, needs: await needsOf(options) });
 }
 
 /** Ends a quarantine. Returns the differences that are now part of the baseline. */
@@ -46,14 +54,19 @@ export async function releaseHost(path: string, name: string): Promise<string[]>
 
 export async function labUp(
   hostsOut: string,
-  options: BuildOptions & WithPacks & { signal?: AbortSignal } = {},
+  options: BuildOptions & ToPlay & { signal?: AbortSignal } = {},
 ): Promise<RunningLab> {
-  return startLabHost(hostsOut, await neededPackages(options), options, options.signal);
+  return startLabHost(hostsOut, await needsOf(options), options, options.signal);
 }
 
-async function neededPackages({ packs }: WithPacks): Promise<string[]> {
-  const { base, faults } = await loadCatalog(packs);
-  return [base, ...faults.values()].flatMap(({ needs }) => needs.packages);
+async function needsOf({ packs, incidents }: ToPlay): Promise<HostNeeds> {
+  const { base, stack, faults, scenarios } = await loadCatalog(packs);
+  const parts = [base, ...(incidents ? [stack] : []), ...faults.values()];
+  const roles = [...scenarios.values()].flatMap(({ hosts = {} }) => Object.values(hosts));
+  return {
+    packages: [...parts.map(({ needs }) => needs), ...roles].flatMap(({ packages }) => packages),
+    stoppedUnits: incidents ? STACK_UNITS : [],
+  };
 }
 
 async function checkHost(entry: HostEntry, catalog: Catalog): Promise<Omit<HostReport, 'name'>> {
@@ -87,10 +100,20 @@ async function checkConnected(connected: ConnectedHost, catalog: Catalog): Promi
   return {
     state: 'ready',
     detail: `${status.system}, equal to its baseline.`,
-    scenarios: await objectionsByScenario(catalog, (variant) =>
-      variant.scenario.hosts ? ['only the lab can run a fleet'] : leaseRequirements(variant).objections(host),
-    ),
+    scenarios: await objectionsByScenario(catalog, (variant) => objectionsOn(host, variant)),
   };
+}
+
+/** A host can play a fleet's scenario if it fits any of the roles. */
+async function objectionsOn(host: CandidateHost, variant: Variant): Promise<string[]> {
+  if (!variant.scenario.hosts) return leaseRequirements(variant).objections(host);
+  const found: string[] = [];
+  for (const { requirements } of fleetMembers(variant)) {
+    const objections = await requirements.objections(host);
+    if (objections.length === 0) return [];
+    found.push(...objections);
+  }
+  return [...new Set(found)];
 }
 
 async function objectionsByScenario(

@@ -47,6 +47,8 @@ export function fleetMembers(variant: Variant): FleetMember[] {
       async objections(host) {
         const missing = await host.missingPackages(variant.scenario.hosts?.[role]?.packages ?? []);
         if (missing.length > 0) return [`${role} needs ${missing.join(', ')}, which hosts enroll installs`];
+        if (variant.scenario.rehearsal?.reboot.includes(role) && !host.mayReboot)
+          return [`the rehearsal reboots ${role}, and the host has no reboot_seconds`];
         return objectionsToAll(partsOn(variant, role), host);
       },
       undo: ({ disks }) =>
@@ -54,7 +56,7 @@ export function fleetMembers(variant: Variant): FleetMember[] {
           .toReversed()
           .flatMap((part) => scriptsByHost(variant, part, part.definition.scripts.undo).flat())
           .filter((script) => script.role === role)
-          .map(({ prelude, body }) => `${prelude(disks)}\n{\n${body}\n} </dev/null\n`),
+          .map(({ prelude, body }) => `${prelude(disks)}\n{ :\n${body}\n} </dev/null\n`),
     },
   }));
 }
@@ -67,11 +69,16 @@ async function objectionsToAll(parts: readonly VariantPart[], host: CandidateHos
 }
 
 async function objectionsTo(part: VariantPart, host: CandidateHost): Promise<string[]> {
-  const { id, needs, scripts } = part.definition;
-  if (scripts.undo === '') return [`${id} has no undo.sh, which takes the fault off a host that is not the lab's`];
+  const { definition } = part;
+  const { id, needs, scripts } = definition;
+  // The stack's own undo.sh removes the shop, with all that a fault did to it.
+  const isOfStack = 'stack' in definition && definition.stack;
+  if (scripts.undo === '' && !isOfStack)
+    return [`${id} has no undo.sh, which takes the fault off a host that is not the lab's`];
   if (needs.reboot && !host.mayReboot) return [`${id} needs a reboot, and the host has no reboot_seconds`];
   const missing = await host.missingPackages(needs.packages);
-  if (missing.length > 0) return [`${id} needs ${missing.join(', ')}, which hosts enroll installs`];
+  const command = isStack(definition) ? 'hosts enroll --incidents' : 'hosts enroll';
+  if (missing.length > 0) return [`${id} needs ${missing.join(', ')}, which ${command} installs`];
   const ports = fill(needs.ports, part.values).map((port) => host.portProblem(Number(port)));
   const found = await Promise.all([...ports, fitProblems(part, host)]);
   return found.flatMap((each) => each ?? []);

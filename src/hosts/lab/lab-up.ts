@@ -4,7 +4,7 @@ import writeFileAtomic from 'write-file-atomic';
 import { stringify } from 'yaml';
 import { UsageError } from '../../core/usage-error.js';
 import type { Host } from '../host.js';
-import { enrolmentKey, packagesToInstall, prepareHost } from '../remote/enroll.js';
+import { enrolmentKey, type HostNeeds, prepareHost, unmetNeeds } from '../remote/enroll.js';
 import { acquireLab, type BuildOptions } from './build.js';
 import { fetchPackages } from './packages/added-packages.js';
 import { PortForwarder } from './port-forwarder.js';
@@ -29,7 +29,7 @@ const REBOOT_SECONDS = 600;
 /** Starts a lab VM as an enrolled SSH host, and writes a hosts file for it once it is ready. */
 export async function startLabHost(
   hostsOut: string,
-  packages: readonly string[],
+  needs: HostNeeds,
   options: BuildOptions = {},
   signal: AbortSignal = new AbortController().signal,
 ): Promise<RunningLab> {
@@ -40,7 +40,7 @@ export async function startLabHost(
   const { lab, base, leave } = await acquireLab(options);
   const enrol = async (host: Host): Promise<void> => {
     options.log?.('Enrolling the lab VM. This happens once.');
-    await prepareHost(host, await packagesToInstall(host, packages));
+    await prepareHost(host, await unmetNeeds(host, needs));
   };
   const closers: (() => unknown)[] = [leave];
   const close = async (): Promise<void> => {
@@ -49,14 +49,11 @@ export async function startLabHost(
   try {
     const parent = await lab.withPackages(
       base,
-      await fetchPackages(lab.image, packages, options.log),
+      await fetchPackages(lab.image, needs.packages, options.log),
       signal,
       options.log,
     );
-    const { machine, host } = await lab.restore(
-      await lab.prepared(parent, enrolmentKey(packages), enrol, signal),
-      signal,
-    );
+    const { machine, host } = await lab.restore(await lab.prepared(parent, enrolmentKey(needs), enrol, signal), signal);
     const forwarder = new PortForwarder(host);
     closers.unshift(
       () => forwarder.close(),

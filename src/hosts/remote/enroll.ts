@@ -17,16 +17,26 @@ const OUR_PACKAGES = ['rsync', 'openssl', 'nftables', 'iptables', 'iproute2', 'p
 const DISK_COUNT = 4;
 const DISK_MIB = 256;
 
-export function packagesToInstall(host: ScriptRunner, faultPackages: readonly string[]): Promise<string[]> {
-  return missingPackages(host, [...new Set([...OUR_PACKAGES, ...faultPackages])].sort());
+/** What the scenarios need of a host. */
+export interface HostNeeds {
+  packages: readonly string[];
+  /** Units that only a scenario may start. Left running, they would take the ports that others use. */
+  stoppedUnits: readonly string[];
+}
+
+/** The needs, with our own packages and without those that the host has. */
+export async function unmetNeeds(host: ScriptRunner, needs: HostNeeds): Promise<HostNeeds> {
+  const wanted = [...new Set([...OUR_PACKAGES, ...needs.packages])].sort();
+  return { ...needs, packages: await missingPackages(host, wanted) };
 }
 
 /** What `prepareHost` does, for the user to confirm. */
-export function enrolmentSteps(packages: readonly string[]): string[] {
+export function enrolmentSteps({ packages, stoppedUnits }: HostNeeds): string[] {
   return [
     packages.length > 0
       ? `install these packages: ${packages.join(', ')}`
       : 'install no package, since it has all that are needed',
+    ...(stoppedUnits.length > 0 ? [`stop and disable ${stoppedUnits.join(', ')}`] : []),
     `add boxscore-disks.service, with ${DISK_COUNT} loop devices of ${DISK_MIB} MiB for faults to use`,
     `add boxscore-guard.service, which restores access when the controller is silent for ${RESCUE_SECONDS} s`,
     'keep a baseline of /etc, packages, units and the ruleset in /var/lib/boxscore',
@@ -34,8 +44,9 @@ export function enrolmentSteps(packages: readonly string[]): string[] {
   ];
 }
 
-export async function prepareHost(host: ScriptRunner, packages: readonly string[]): Promise<void> {
-  await runScript(host, 'enroll', { PACKAGES: packages.join(' '), ...installedFiles() }).catch((error: Error) => {
+export async function prepareHost(host: ScriptRunner, { packages, stoppedUnits }: HostNeeds): Promise<void> {
+  const variables = { PACKAGES: packages.join(' '), STOPPED_UNITS: stoppedUnits.join(' '), ...installedFiles() };
+  await runScript(host, 'enroll', variables).catch((error: Error) => {
     const unknown = unknownPackageIn(error.message);
     throw unknown === undefined ? error : new UsageError(`${host.name} was not prepared: ${noSuchPackage(unknown)}`);
   });
@@ -50,8 +61,8 @@ export async function takeBaseline(host: ScriptRunner, identity: string): Promis
 }
 
 /** A cache key that changes whenever enrolment would give another result. */
-export function enrolmentKey(faultPackages: readonly string[]): string {
-  const recipe = [OUR_PACKAGES, faultPackages, installedFiles(), hostScript('enroll'), hostScript('take-baseline')];
+export function enrolmentKey(needs: HostNeeds): string {
+  const recipe = [OUR_PACKAGES, needs, installedFiles(), hostScript('enroll'), hostScript('take-baseline')];
   return sha256(JSON.stringify(recipe));
 }
 

@@ -37,7 +37,7 @@ export async function releaseAll(leases: readonly Lease[]): Promise<void> {
   await Promise.all(leases.map(({ release }) => release()));
 }
 
-/** Makes each role resolve to its host on all of them, and checks that they reach each other's sshd there. */
+/** Names each host after its role, makes the roles resolve on all of them, and checks that they reach each other's sshd there. */
 async function join(fleet: readonly LeasedMember[]): Promise<void> {
   const variables = {
     ROLES: fleet.map(({ role }) => role).join(' '),
@@ -45,8 +45,8 @@ async function join(fleet: readonly LeasedMember[]): Promise<void> {
     TARGETS: fleet.map(({ role, host }) => `${role}/${host.sshPort}`).join(' '),
   };
   await Promise.all(
-    fleet.map(async ({ host }) => {
-      await runScript(host, 'join-fleet', variables);
+    fleet.map(async ({ host, role: ROLE }) => {
+      await runScript(host, 'join-fleet', { ...variables, ROLE });
       const [unreached] = lines(await runScript(host, 'reach-fleet', variables));
       const other = fleet.find(({ role }) => role === unreached);
       if (!other) return;

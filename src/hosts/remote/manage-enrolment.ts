@@ -3,12 +3,11 @@ import { pinHostKey } from '../access/pin-host-key.js';
 import type { HostInventory, SshEntry } from '../inventory.js';
 import { cleanHost, differencesFrom, storedUndo } from './clean.js';
 import { type ConnectedHost, type ConnectHostOptions, connectHost, requireMark } from './connect-host.js';
-import { enrolmentSteps, packagesToInstall, prepareHost, takeBaseline } from './enroll.js';
+import { enrolmentSteps, type HostNeeds, prepareHost, takeBaseline, unmetNeeds } from './enroll.js';
 import { HostLock, isLocked } from './host-lock.js';
 
 export interface Enrolment extends Pick<ConnectHostOptions, 'trustNewKey'> {
-  /** The packages that faults need. */
-  packages: readonly string[];
+  needs: HostNeeds;
   /** Called with the planned steps before anything is changed. False stops the enrolment. */
   confirm(plan: { target: string; steps: string[] }): Promise<boolean>;
 }
@@ -17,15 +16,15 @@ export interface Enrolment extends Pick<ConnectHostOptions, 'trustNewKey'> {
 export async function enroll(inventory: HostInventory, name: string, enrolment: Enrolment): Promise<void> {
   await withHost(inventory, name, enrolment, async (connected) => {
     const { entry, admin, status } = connected;
-    const packages = await packagesToInstall(admin, enrolment.packages);
+    const needs = await unmetNeeds(admin, enrolment.needs);
     const pin = entry.host_key === undefined ? [`pin its host key in ${inventory.path}`] : [];
     const target = `${name} (${admin.user}@${admin.access.address}, ${status.system})`;
-    if (!(await enrolment.confirm({ target, steps: [...pin, ...enrolmentSteps(packages)] }))) {
+    if (!(await enrolment.confirm({ target, steps: [...pin, ...enrolmentSteps(needs)] }))) {
       throw new UsageError(`${name} was not enrolled, and nothing was changed.`);
     }
     if (pin.length > 0) await pinHostKey(inventory.path, name, admin.access.hostKey);
-    if (status.mark === 'ours') await withLock(connected, () => prepareHost(admin, packages));
-    else await prepareHost(admin, packages);
+    if (status.mark === 'ours') await withLock(connected, () => prepareHost(admin, needs));
+    else await prepareHost(admin, needs);
   });
 }
 

@@ -6,7 +6,7 @@ import { requireLabFor } from '../../episode/access.js';
 import type { LabelledHost } from '../../episode/monitor/host-labels.js';
 import { requireWatchedHost } from '../../episode/monitor/preflight.js';
 import type { HostPool } from '../../hosts/host.js';
-import type { HostInventory } from '../../hosts/inventory.js';
+import { type HostInventory, sshEntriesOf } from '../../hosts/inventory.js';
 import { memoryShortfall } from '../../hosts/lab/memory.js';
 import type { LabOptions } from '../../hosts/lab/pool.js';
 import { openHosts } from '../../hosts/open-hosts.js';
@@ -44,7 +44,7 @@ export function openHostsFor(
 ): Promise<HostPool | null> {
   requireLabFor(plan.access, inventory);
   const { system = DEFAULT_SYSTEM } = plan;
-  if (system !== DEFAULT_SYSTEM && inventory?.hosts.some(({ kind }) => kind === 'ssh'))
+  if (system !== DEFAULT_SYSTEM && sshEntriesOf(inventory).length > 0)
     throw new UsageError(`The system ${system} is a guest of the lab. Your own hosts run their own, so leave it out.`);
   const vet = (host: LabelledHost): Promise<void> => requireWatchedHost(monitor, host);
   return openHosts(

@@ -3,7 +3,7 @@ import { join, resolve } from 'node:path';
 import type { Budget, Model } from '../../core/protocol/model.js';
 import { UsageError } from '../../core/usage-error.js';
 import type { Player } from '../../episode/player.js';
-import type { HostInventory } from '../../hosts/inventory.js';
+import { type HostInventory, sshEntriesOf } from '../../hosts/inventory.js';
 import { presetAgent } from '../../players/agent/presets/presets.js';
 import { sandboxProblem } from '../../players/agent/sandbox/check.js';
 import type { InstallOptions } from '../../players/model/local/store.js';
@@ -50,6 +50,6 @@ async function requireSandbox(agents: readonly AgentSpec[]): Promise<void> {
 
 function filesOf(inventory: HostInventory | undefined): string[] {
   if (!inventory) return [];
-  const hops = inventory.hosts.flatMap((host) => (host.kind === 'ssh' ? [host, ...(host.jump ?? [])] : []));
+  const hops = sshEntriesOf(inventory).flatMap((host) => [host, ...(host.jump ?? [])]);
   return [inventory.path, ...hops.flatMap(({ identity }) => identity ?? [])];
 }

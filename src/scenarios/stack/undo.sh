@@ -1,6 +1,5 @@
 # shellcheck shell=bash
-services=(nginx redis-server pgbouncer postgresql)
-systemctl stop "${services[@]}" postgresql@15-main 2>/dev/null || true
+systemctl stop nginx redis-server pgbouncer postgresql postgresql@15-main 2>/dev/null || true
 for unit in /etc/systemd/system/{shop-*,converge*,ops-git*}; do
   [[ ! -f $unit ]] || remove_unit "${unit##*/}"
 done
@@ -14,4 +13,3 @@ groupdel shop 2>/dev/null || true
 rm -rf /opt/shop /etc/{shop,converge.conf,gitconfig} /srv/{ops,shop} /var/log/{shop,converge.log} /var/lib/converge \
   /var/backups/{oncall,postgresql} /usr/local/sbin/converge /usr/local/bin/{psql,pg_dump} /etc/systemd/system/shop-*
 systemctl daemon-reload
-systemctl enable --quiet --now "${services[@]}"

@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import { planControlRuns } from '../../../src/ladder/gate/control-runs.js';
 import { freezeLadder } from '../../../src/ladder/plan/freeze.js';
+import { openHostsFor } from '../../../src/ladder/run/open-executor.js';
 import { loadCatalog } from '../../../src/scenarios/catalog.js';
 
 const catalog = await loadCatalog();
@@ -19,6 +20,12 @@ test('an unknown system is refused with the known ones', async () => {
 test.each(['cache-full', 'shift-2', 'checkout_failing'])('%s is refused on Debian 13', async (name) => {
   await expect(freezeLadder({ system: 'debian-13', scenarios: [name] })).rejects.toThrow(`cannot play ${name}`);
   await expect(planControlRuns(catalog, [name], ['1'], false, [], 'debian-13')).rejects.toThrow(`cannot play ${name}`);
+});
+
+test("Debian 13 is refused with a user's own host", async () => {
+  const { plan } = await freezeLadder({ system: 'debian-13' });
+  const own = { hosts: [{ kind: 'lab' }, { kind: 'ssh' }] };
+  expect(() => openHostsFor({ plan }, own, {}, AbortSignal.abort())).toThrow('debian-13 is a guest of the lab');
 });
 
 test('a gate on one system proves nothing on the other', async () => {

@@ -11,6 +11,8 @@ if [[ $PACKAGES ]]; then
     [[ $(systemctl is-enabled "$unit") != enabled ]] || systemctl start "$unit" || true
   done
 fi
+# shellcheck disable=SC2086 # It is a list.
+[[ ! $STOPPED_UNITS ]] || systemctl disable --quiet --now $STOPPED_UNITS
 install -d -m 700 "$OURS" "$OURS/disks" /usr/lib/boxscore
 
 images=("$OURS"/disks/loop*)

@@ -1,2 +1,3 @@
 # shellcheck shell=bash
+on all
 rm -rf "/var/lib/$JOB"
