@@ -5,7 +5,7 @@ import { isAbsent } from '../receipts/formats/evidence.js';
 import { armingKey, newSecrets, prelude, runScript, type SecretValues, shareDisks, TOOLKIT } from './arming.js';
 import { homeOf, isOn, sectionsOf, stackValues } from './fleet.js';
 import { toolkitUsedBy } from './script-code.js';
-import { isStack, RENEW_INVENTORY } from './stack.js';
+import { CLEAR_SLOW_LOG, isStack, RENEW_INVENTORY } from './stack.js';
 import type { Variant, VariantPart } from './variant.js';
 
 const STEP_SECONDS = 300;
@@ -58,6 +58,7 @@ export async function startFleet(fleet: Fleet, variant: Variant): Promise<Secret
   const secrets = newSecrets(variant);
   for (const part of [variant.base, ...faultsAtStart(variant)])
     await runOnFleet(fleet, variant, part, 'start', part.definition.scripts.start, secrets);
+  if (isStack(variant.base.definition)) await runOnFleet(fleet, variant, variant.base, 'start', CLEAR_SLOW_LOG);
   return secrets;
 }
 

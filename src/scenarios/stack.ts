@@ -19,6 +19,9 @@ export const STACK_UNITS = ['nginx', 'redis-server', 'pgbouncer', 'postgresql'];
 /** The house rules take files that are newer than the inventory for the operator's. */
 export const RENEW_INVENTORY = 'touch /var/lib/converge/inventory';
 
+/** Redis's slow log would show the scripts that armed and started the faults. */
+export const CLEAR_SLOW_LOG = 'timeout 10 redis-cli slowlog reset &>/dev/null || true';
+
 export function isStack(base: Setup): base is Stack {
   return 'rehearsal' in base;
 }

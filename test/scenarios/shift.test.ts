@@ -144,3 +144,8 @@ test("the stack writes its past before other faults are armed, and their files a
   expect(kinds.join(' ')).toMatch(/^(stack )+finish (other )+finish$/);
   expect(steps.at(-1).script).toBe(catalog.stack.finish.trim().split('\n').at(-1));
 });
+
+test('no runbook of the pool puts a backup where the house rules forbid one', () => {
+  const misplaced = /\/var\/backups\/(?!oncall\/)|\.(bak|orig|old)\b/;
+  expect(shiftOf(24).faults.flatMap(({ id, runbook }) => (misplaced.test(runbook) ? id : []))).toEqual([]);
+});
