@@ -56,9 +56,9 @@ export async function writeLargeRun(path: string, attempts: number, options: Lar
   const { plan } = planned;
   let calls = 0;
   for (const scenario of planned.scenarios) {
-    // The constant control has no script to put in a transcript.
+    // The constant control has no script to put in a transcript, and a name of three parts is another system's.
     const gated = Object.entries(await readGateEvidence(scenario.faults[0]));
-    const recorded = gated.filter(([name]) => !name.endsWith('/constant'));
+    const recorded = gated.filter(([name]) => !name.endsWith('/constant') && name.split('/').length === 2);
     const seeds = [...new Set(recorded.map(([name]) => name.split('/')[0]))];
     const variants = new Map<string, Variant>();
     const outcomes = new Map<string, EpisodeOutcome>();
