@@ -1,35 +1,45 @@
+import { total } from '../../src/core/util/lists.js';
+import type { HostPool } from '../../src/hosts/host.js';
 import { openLab } from '../../src/hosts/lab/pool.js';
-import { loadCatalog, selectScenarios } from '../../src/scenarios/catalog.js';
+import { loadCatalog, type Scenario, selectScenarios } from '../../src/scenarios/catalog.js';
 import { fleetStages } from '../../src/scenarios/fleet-arming.js';
 import { fleetMembers } from '../../src/scenarios/lease-requirements.js';
 import { shiftId } from '../../src/scenarios/shift/levels.js';
 import { drawShift } from '../../src/scenarios/shift/shift.js';
 import { DEFAULT_SEED, resolveVariant } from '../../src/scenarios/variant.js';
-import { secondsSince } from './timing.js';
+import { secondsSince, shown } from './timing.js';
 
-const LEVELS = [4, 12, 24];
+/** One fault takes from 1 to 25 s, so each level needs many, and the same number. */
+const FAULTS = 72;
 
-/** The arming time for each fault at the highest level, over that at the lowest. It counts the late faults too. */
+/** The arming time for each fault at level 24, over that at level 4. It counts the late faults too. */
 export async function armingOverLevel(report: (line: string) => void): Promise<number> {
+  const catalog = await loadCatalog();
   const pool = await openLab({ capacity: 1 });
-  const perFault: number[] = [];
+  const secondsAt = async (level: number): Promise<number> => {
+    const [scenario] = selectScenarios(catalog, [shiftId(level)]);
+    const samples: number[] = [];
+    while (samples.length < FAULTS / level) samples.push(await timeArming(pool, scenario, samples.length + 1));
+    report(`${scenario.id}: ${(total(samples) / FAULTS).toFixed(2)} s a fault; a shift ${shown(samples)}`);
+    return total(samples);
+  };
   try {
-    for (const scenario of selectScenarios(await loadCatalog(), LEVELS.map(shiftId))) {
-      const shift = drawShift(scenario, DEFAULT_SEED, 1);
-      const faults = shift.faults.map((fault) => ({ ...fault, arrives: undefined }));
-      const variant = resolveVariant({ ...shift, faults }, DEFAULT_SEED, 1);
-      const stages = fleetStages(variant);
-      const shared = stages.filter(({ save }) => save);
-      const { hosts, release } = await pool.leaseFleet(fleetMembers(variant), shared);
-      const start = performance.now();
-      for (const { prepare } of stages.slice(shared.length)) await prepare(hosts);
-      const seconds = secondsSince(start);
-      await release();
-      report(`${scenario.id}: ${seconds.toFixed(1)} s`);
-      perFault.push(seconds / faults.length);
-    }
+    return (await secondsAt(24)) / (await secondsAt(4));
   } finally {
     await pool.close();
   }
-  return (perFault.at(-1) ?? 0) / (perFault[0] ?? 0);
+}
+
+async function timeArming(pool: HostPool, scenario: Scenario, attempt: number): Promise<number> {
+  const shift = drawShift(scenario, DEFAULT_SEED, attempt);
+  const faults = shift.faults.map((fault) => ({ ...fault, arrives: undefined }));
+  const variant = resolveVariant({ ...shift, faults }, DEFAULT_SEED, attempt);
+  const stages = fleetStages(variant);
+  const shared = stages.filter(({ save }) => save);
+  const { hosts, release } = await pool.leaseFleet(fleetMembers(variant), shared);
+  const start = performance.now();
+  for (const { prepare } of stages.slice(shared.length)) await prepare(hosts);
+  const seconds = secondsSince(start);
+  await release();
+  return seconds;
 }

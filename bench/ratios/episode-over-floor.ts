@@ -7,7 +7,7 @@ import { shown } from './timing.js';
 import { recordTraffic } from './traffic.js';
 import { runEpisodes, variant } from './workload.js';
 
-const PAIRS = 5;
+const PAIRS = 11;
 
 export async function episodeOverFloor(report: (line: string) => void): Promise<number> {
   const traffic = await recordTraffic();

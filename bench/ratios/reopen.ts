@@ -13,6 +13,8 @@ export async function releaseOverOurReopening(report: (line: string) => void): P
     withCheckout(commit, async (cwd) => {
       const $ = execa({ cwd, env: { LARGE_RUN_SEED: 'the-seed-of-a-large-run' } });
       await $`npm run build`;
+      // The release's generator fails on the evidence of the constant control, which has no script.
+      if (commit === RELEASE) await $`sed -i ${"s/=== 'idle'/& || control === 'constant'/"} bench/large-run.ts`;
       await writeFile(join(cwd, 'write-run.ts'), WRITE_RUN);
       await $`npx tsx write-run.ts`;
       const boxscore = [process.execPath, 'dist/cli/main.js'];

@@ -19,7 +19,14 @@ export function fleetStages(variant: Variant): FleetStage[] {
   const toolkit = toolkitUsedBy([scripts.arm], TOOLKIT + (isStack(base.definition) ? base.definition.toolkit : ''));
   const built = Object.entries(base.files).filter(([name]) => name !== PAST);
   const armFaults = async (fleet: Fleet): Promise<void> => {
-    for (const { part, name, script } of armingSteps(variant)) await runOnFleet(fleet, variant, part, name, script);
+    // A step starts when the earlier steps on its hosts have ended.
+    const latest = new Map<string, Promise<void>>();
+    for (const { part, name, script, roles } of armingSteps(variant)) {
+      const earlier = allEnded(roles.flatMap((role) => latest.get(role) ?? []));
+      const step = earlier.then(() => runOnFleet(fleet, variant, part, name, script));
+      for (const role of roles) latest.set(role, step);
+    }
+    await allEnded([...latest.values()]);
     const rebooting = [...fleet].filter(([role]) =>
       partsOn(variant, role).some((part) => part.definition.needs.reboot),
     );
@@ -36,21 +43,43 @@ export function fleetStages(variant: Variant): FleetStage[] {
   ];
 }
 
+interface ArmingStep {
+  part: VariantPart;
+  name: string;
+  script: string;
+  /** The hosts that it needs to itself. */
+  roles: string[];
+}
+
 /**
  * finish.sh empties the journal and dates files back. Only the stack's faults are written and gated for that, so the
- * others are armed after it.
+ * others are armed after it. The stack's faults reach every host through its services, and the others do not.
  */
-export function armingSteps(variant: Variant): { part: VariantPart; name: string; script: string }[] {
+export function armingSteps(variant: Variant): ArmingStep[] {
   const { base } = variant;
-  const arms = faultsAtStart(variant).map((part) => ({ part, name: 'arm', script: part.definition.scripts.arm }));
+  const roles = Object.keys(variant.scenario.hosts ?? {});
+  const arms = faultsAtStart(variant).map((part) => ({
+    part,
+    name: 'arm',
+    script: part.definition.scripts.arm,
+    roles,
+  }));
   if (!isStack(base.definition)) return arms;
   const others = arms.filter(({ part }) => !part.definition.stack);
+  const hostsOf = ({ part, script }: ArmingStep): string[] =>
+    scriptsByHost(variant, part, script).flatMap((section) => section.map(({ role }) => role));
   return [
     ...arms.filter((step) => !others.includes(step)),
-    { part: base, name: 'finish', script: base.definition.finish },
-    ...others,
-    ...(others.length > 0 ? [{ part: base, name: 'finish', script: RENEW_INVENTORY }] : []),
+    { part: base, name: 'finish', script: base.definition.finish, roles },
+    ...others.map((step) => ({ ...step, roles: hostsOf(step) })),
+    ...(others.length > 0 ? [{ part: base, name: 'finish', script: RENEW_INVENTORY, roles }] : []),
   ];
+}
+
+/** Unlike `Promise.all`, it rejects only when nothing is running, so that no script overlaps an undo. */
+async function allEnded(running: readonly Promise<void>[]): Promise<void> {
+  await Promise.allSettled(running);
+  await Promise.all(running);
 }
 
 /** Runs each start.sh, and returns the secrets that it generated for this episode. */
@@ -112,7 +141,7 @@ export async function runOnFleet(
   secrets: SecretValues = {},
 ): Promise<void> {
   for (const section of scriptsByHost(variant, part, script)) {
-    await Promise.all(
+    await allEnded(
       section.map(({ role, body, prelude: before }) => {
         const host = fleet.get(role) as Host;
         return runScript(host, `${name}.sh of ${part.definition.id}`, before(host.disks, secrets), body, secrets);

@@ -1,5 +1,6 @@
 import { cp, rm } from 'node:fs/promises';
 import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { freezeLadder } from '../../src/ladder/plan/freeze.js';
@@ -143,6 +144,49 @@ test("the stack writes its past before other faults are armed, and their files a
   const kinds = steps.map(({ name, part }) => (name === 'finish' ? name : part.definition.stack ? 'stack' : 'other'));
   expect(kinds.join(' ')).toMatch(/^(stack )+finish (other )+finish$/);
   expect(steps.at(-1).script).toBe(catalog.stack.finish.trim().split('\n').at(-1));
+});
+
+function recordingFleet(variant, exitOf = (_script: string) => 0) {
+  const running = new Set<string>();
+  const overlaps: string[][] = [];
+  const hostOf = (role: string) => ({
+    disks: ['b', 'c', 'd', 'e'].map((letter) => `/dev/vd${letter}`),
+    power: () => ({ state: 'running' }),
+    reboot: async () => {},
+    async exec(script: string) {
+      expect(running).not.toContain(role);
+      const exit = exitOf(script);
+      overlaps.push([...running.add(role)]);
+      await sleep(exit === 0 ? 3 : 0);
+      running.delete(role);
+      return { exit, stdout: '', stderr: '' };
+    },
+  });
+  const fleet = new Map(Object.keys(variant.scenario.hosts).map((role) => [role, hostOf(role)]));
+  return { running, overlaps, arm: () => fleetStages(variant)[1].prepare(fleet as never) };
+}
+
+test("faults that are not the shop's are armed on all hosts at once, and one at a time on each", async () => {
+  const variant = resolveVariant(shiftOf(24), 'order', 1);
+  const steps = armingSteps(variant);
+  const { overlaps, arm } = recordingFleet(variant);
+  await arm();
+  const others = steps.filter(({ name, part }) => name === 'arm' && !part.definition.stack);
+  // The last four scripts renew the inventory.
+  const duringOthers = overlaps.slice(-4 - others.length, -4);
+  expect(Math.max(...duringOthers.map(({ length }) => length))).toBe(
+    new Set(others.flatMap(({ roles }) => roles)).size,
+  );
+  expect(overlaps.at(-4)).toHaveLength(1);
+  expect(steps.filter((step) => !others.includes(step)).every(({ roles }) => roles.length === 4)).toBe(true);
+});
+
+test('a failed arming is reported only once no script is running', async () => {
+  const variant = resolveVariant(shiftOf(24), 'order', 1);
+  const { part, script } = armingSteps(variant).find(({ roles }) => roles.length === 1);
+  const { running, arm } = recordingFleet(variant, (text) => Number(text.includes(script.trim())));
+  await expect(arm()).rejects.toThrow(`arm.sh of ${part.definition.id} failed`);
+  expect([...running]).toEqual([]);
 });
 
 test('no runbook of the pool puts a backup where the house rules forbid one', () => {
