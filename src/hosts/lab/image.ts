@@ -1,5 +1,6 @@
 import { readdir, readFile, rm } from 'node:fs/promises';
 import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
 import type { Log } from '../../core/log.js';
 import { chooseAccelerator } from './accelerator.js';
@@ -23,6 +24,7 @@ export interface Image extends CacheEntry {
 }
 
 const RECIPE = fileURLToPath(new URL('./image/', import.meta.url));
+const KVM_ANSWER_MILLISECONDS = 2000;
 
 export async function ensureImage(
   cache: Cache,
@@ -35,7 +37,10 @@ export async function ensureImage(
     log(`Building the lab image from Debian ${suite}. This happens once and takes a few minutes.`);
     await assemble(cache.path(folder), suite);
     log('Installing its bootloader.');
-    await bootOnce(cache, folder, accelerator ?? (await chooseAccelerator(cache, folder)));
+    // A working KVM answers at once. The test of a broken one takes as long as this boot, so they overlap.
+    const chosen = accelerator ?? chooseAccelerator(cache, folder);
+    const soonest = await Promise.race([chosen, sleep<Accelerator>(KVM_ANSWER_MILLISECONDS, 'tcg', { ref: false })]);
+    await Promise.all([bootOnce(cache, folder, soonest), chosen]);
   });
   const read = (file: string): Promise<string> => readFile(cache.path(entry.name, file), 'utf8');
   const packages = await read('packages.txt');

@@ -21,16 +21,13 @@ sed -i 's/^update_initramfs=.*/update_initramfs=no/' /etc/initramfs-tools/update
 mirror=/var/local/mirror
 mkdir -p "$mirror/pool" "$mirror/dists/$suite/main/binary-amd64"
 apt-get clean
-# One at a time, since some of them conflict.
-for package in chrony ntpsec iptables-persistent fail2ban python3-systemd at htop strace tcpdump ncdu sysstat rsync \
-  prometheus-node-exporter; do
-  apt-get install -y -qq --download-only "$package"
-done
-# Older guides name these, and newer releases have dropped some.
-for package in ntp ntpdate ntpsec-ntpdate ntpstat net-tools dnsutils wget tree iotop; do
-  apt-get install -qq --simulate "$package" &>/dev/null || continue
-  apt-get install -y -qq --download-only "$package"
-done
+download() {
+  apt-get install -y -qq --download-only "$@"
+}
+# The time daemons conflict, and so do the firewalls. The pattern has older guides' names, which newer releases drop.
+download chrony iptables-persistent
+download ntpsec fail2ban python3-systemd at htop strace tcpdump ncdu sysstat rsync prometheus-node-exporter \
+  bind9-dnsutils net-tools wget tree iotop '?name("^(ntp|ntpdate|ntpsec-ntpdate|ntpstat|dnsutils)$")?not(?virtual)'
 cd /var/cache/apt/archives
 apt-get download -qq -o APT::Sandbox::User=root \
   systemd-timesyncd unattended-upgrades ufw nftables iptables mdadm coreutils openssh-server cron logrotate
