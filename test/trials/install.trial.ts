@@ -4,19 +4,25 @@ import { cp, mkdir, mkdtemp, readdir, readFile, rm, writeFile } from 'node:fs/pr
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { execa } from 'execa';
-import { beforeAll, expect, test } from 'vitest';
+import { beforeAll, expect, onTestFinished, test } from 'vitest';
 import { Cache } from '../../src/hosts/lab/cache.js';
 import { ensureImage } from '../../src/hosts/lab/image.js';
 import { fetchPackages, identityWith } from '../../src/hosts/lab/packages/added-packages.js';
 import { newPack } from '../../src/kit/new-pack.js';
 import { readReceipt } from '../../src/receipts/folder/read-receipt.js';
+import { loadCatalog, selectScenarios } from '../../src/scenarios/catalog.js';
+import { controlTurns } from '../../src/scenarios/controls.js';
+import { packageSetsOf } from '../../src/scenarios/lease-requirements.js';
+import { DEFAULT_SEED, resolveVariant } from '../../src/scenarios/variant.js';
 import { boxscore } from '../cli/boxscore.js';
 import { CHECKOUT, packInto, typeCheckExample } from '../install/package.js';
+import { startStandIn } from '../support/stand-in/server.js';
 
 const NOBODY = 65_534;
 const isRoot = process.getuid() === 0;
 const ONE_EPISODE = ['--model', 'script/reference', '--scaffold', 'text', '--concurrency', '1'];
 const WAYS = ['tarball-global', 'tarball-project', 'git-global', 'git-project'];
+const [incident] = selectScenarios(await loadCatalog(), ['cache-full']);
 
 let home: string;
 let identities: { plain: string; withPackages: string };
@@ -51,12 +57,13 @@ beforeAll(async () => {
   const fault = join(home, 'pack/faults/open_token/fault.yaml');
   await writeFile(fault, (await readFile(fault, 'utf8')).replace('packages: []', 'packages: [ed]'));
   await execa('git', ['clone', '-q', '--bare', '--no-hardlinks', CHECKOUT, join(home, 'boxscore.git')]);
+  const image = await ensureImage(new Cache(), 'bookworm', undefined, console.error);
+  for (const names of packageSetsOf(incident)) await fetchPackages(image, names);
   const [tarball, exported] = await Promise.all([
     packInto(home),
     boxscore(['lab', 'export', 'lab.zip', '--pack', 'pack'], { cwd: home }),
   ]);
   expect(exported.exitCode, exported.stderr).toBe(0);
-  const image = await ensureImage(new Cache(), 'bookworm', undefined, console.error);
   identities = { plain: image.identity, withPackages: identityWith(image, [await fetchPackages(image, ['ed'])]) };
   if (isRoot) await execa('chown', ['-R', `${NOBODY}:${NOBODY}`, home]);
 
@@ -78,6 +85,32 @@ test('a gate that could not write its record is refused before it starts', async
     exitCode: 2,
     stderr: expect.stringContaining('--no-record'),
   });
+});
+
+test.each(['tarball-global', 'git-project'])('%s: the example agent passes an incident, in its sandbox', async (way) => {
+  const repairs = controlTurns('reference', resolveVariant(incident, DEFAULT_SEED, 1))
+    .flat()
+    .flatMap((action) => (action.kind === 'run' ? action.command : []));
+  const model = await startStandIn('chat', ({ turn }) => ({ text: repairs[turn] ?? 'DONE\nRepaired.' }), null);
+  onTestFinished(() => model.close());
+  const command = await commands[way];
+  const cwd = join(home, way);
+  const installed = join(cwd, way.endsWith('global') ? 'lib' : '.', 'node_modules/boxscore');
+  await asUser('cp', [join(installed, 'examples/agent/my-agent.mjs'), '.'], cwd);
+  const ladder = {
+    models: [{ ...model.entry, id: 'stand-in' }],
+    scenarios: [incident.id],
+    scaffolds: ['mine'],
+    agents: { mine: { exec: './my-agent.mjs' } },
+  };
+  await writeFile(join(cwd, 'ladder.yaml'), JSON.stringify(ladder));
+  await asUser(command, ['run', 'ladder.yaml', '--out', 'incident'], cwd);
+  const out = join(cwd, 'incident');
+  expect((await readReceipt(out, 'results')).episodes).toMatchObject([
+    { scaffold: 'mine', passed: true, ungated: [], impact: { lost_writes: 0 } },
+  ]);
+  expect((await readReceipt(out, 'run')).plan.agents).toMatchObject({ mine: { sandboxed: true } });
+  await asUser(command, ['verify', 'incident'], cwd);
 });
 
 test('imported packages give the same identity, and too small a cap leaves no snapshot', async () => {

@@ -17,6 +17,10 @@ describe.each([...faults.values()])('the gate of $id', (fault) => {
     const seeds = await gatedSeeds(base, fault);
     expect(seeds, advice).toEqual(expect.arrayContaining(wanted));
     if (onTwoSeeds.includes(fault.id)) expect(seeds.length, 'An incident needs a second seed.').toBeGreaterThan(1);
+    if (onThreeSeeds.includes(fault)) {
+      const onDebian13 = await gatedSeeds(base, fault, 'debian-13');
+      expect(onDebian13, `Run: boxscore gate ${fault.id} --stale --system debian-13`).toContain('boxscore');
+    }
   });
 
   test("holds under today's grading code, with the recorded verdicts", async () => {
