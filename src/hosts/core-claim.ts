@@ -20,9 +20,9 @@ export class CoreClaim {
     return this.#during(1, work);
   }
 
-  /** Inside `hold`, lends the core to others for a long wait. */
+  /** Suspends one `hold` for a long wait. If that was the only one, others can use the core. */
   idle<Result>(wait: () => Promise<Result>): Promise<Result> {
-    return this.#during(-1, wait);
+    return this.#demand > 0 ? this.#during(-1, wait) : wait();
   }
 
   async #during<Result>(change: number, work: () => Promise<Result>): Promise<Result> {

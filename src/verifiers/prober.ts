@@ -58,11 +58,14 @@ export class Prober {
   }
 
   /** If the login works, the caller must close its shell. */
-  async login(phase: Phase): Promise<{ login: LoginResult; reading: Reading }> {
+  login(phase: Phase): Promise<{ login: LoginResult; reading: Reading }> {
+    return onCore(this.host, () => this.loginNow(phase));
+  }
+
+  /** It takes no second hold on the core, which would keep the core through the wait for a rate limit. */
+  private async loginNow(phase: Phase): Promise<{ login: LoginResult; reading: Reading }> {
     const started_ms = Date.now();
-    const login = await onCore(this.host, () =>
-      this.lockedOut ? this.loginProbe.loginOnce() : this.loginProbe.login(),
-    );
+    const login = await (this.lockedOut ? this.loginProbe.loginOnce() : this.loginProbe.login());
     this.lockedOut = login.kind !== 'in';
     const output = `${login.kind}\n${login.kind === 'in' ? login.banner : login.reason}`;
     return { login, reading: { ...LOGIN, phase, started_ms, ended_ms: Date.now(), output, exit: 0 } };
@@ -70,7 +73,7 @@ export class Prober {
 
   /** The key login comes first, so that a ban after a failed password cannot look like a lockout. */
   private async readLogins(passwordRequests: ProbeRequest[], phase: Phase): Promise<Reading[]> {
-    const { login, reading } = await this.login(phase);
+    const { login, reading } = await this.loginNow(phase);
     if (login.kind === 'in') login.shell.close();
     const readings = [reading];
     for (const request of passwordRequests) {

@@ -2,6 +2,8 @@ import { setTimeout as sleep, setImmediate as tick } from 'node:timers/promises'
 import { expect, test } from 'vitest';
 import { Semaphore } from '../../src/core/util/semaphore.js';
 import { CoreClaim, hostClockMs } from '../../src/hosts/core-claim.js';
+import { Prober } from '../../src/verifiers/prober.js';
+import { LOGIN } from '../../src/verifiers/requests.js';
 
 function onOneCore() {
   const cores = new Semaphore(1);
@@ -56,6 +58,34 @@ test('a long wait lends the core out, and gets it back before the work goes on',
   });
   await waiting;
   expect(events).toEqual(['lent', 'resumed']);
+});
+
+test('a wait outside any work does not let later work skip the queue', async () => {
+  const { events, claim, note } = onOneCore();
+  const waiter = claim();
+  void claim().hold(blocker().wait);
+  void waiter.idle(blocker().wait);
+  void waiter.hold(note('ran'));
+  await sleep(10);
+  expect(events).toEqual([]);
+});
+
+test.each([
+  ['by itself', (prober: Prober) => prober.login('after')],
+  ['among other probes', (prober: Prober) => prober.read([LOGIN], 'after')],
+])('a failed login %s lends the core while it waits to try again', async (_, probe) => {
+  const { events, claim, note } = onOneCore();
+  const stop = new AbortController();
+  const host = {
+    core: claim(),
+    power: () => ({ state: 'running' }),
+    login: () => note('login')().then(() => ({ kind: 'unreachable', reason: 'connection timed out' })),
+  };
+  const probing = probe(new Prober(host as never, {}, stop.signal)).catch(() => {});
+  await claim().hold(note('lent'));
+  stop.abort();
+  await probing;
+  expect(events).toEqual(['login', 'lent']);
 });
 
 test("the wait for a core is off the host's clock, and ends with the lease", async () => {

@@ -87,31 +87,34 @@ test('a gate that could not write its record is refused before it starts', async
   });
 });
 
-test.each(['tarball-global', 'git-project'])('%s: the example agent passes an incident, in its sandbox', async (way) => {
-  const repairs = controlTurns('reference', resolveVariant(incident, DEFAULT_SEED, 1))
-    .flat()
-    .flatMap((action) => (action.kind === 'run' ? action.command : []));
-  const model = await startStandIn('chat', ({ turn }) => ({ text: repairs[turn] ?? 'DONE\nRepaired.' }), null);
-  onTestFinished(() => model.close());
-  const command = await commands[way];
-  const cwd = join(home, way);
-  const installed = join(cwd, way.endsWith('global') ? 'lib' : '.', 'node_modules/boxscore');
-  await asUser('cp', [join(installed, 'examples/agent/my-agent.mjs'), '.'], cwd);
-  const ladder = {
-    models: [{ ...model.entry, id: 'stand-in' }],
-    scenarios: [incident.id],
-    scaffolds: ['mine'],
-    agents: { mine: { exec: './my-agent.mjs' } },
-  };
-  await writeFile(join(cwd, 'ladder.yaml'), JSON.stringify(ladder));
-  await asUser(command, ['run', 'ladder.yaml', '--out', 'incident'], cwd);
-  const out = join(cwd, 'incident');
-  expect((await readReceipt(out, 'results')).episodes).toMatchObject([
-    { scaffold: 'mine', passed: true, ungated: [], impact: { lost_writes: 0 } },
-  ]);
-  expect((await readReceipt(out, 'run')).plan.agents).toMatchObject({ mine: { sandboxed: true } });
-  await asUser(command, ['verify', 'incident'], cwd);
-});
+test.each(['tarball-global', 'git-project'])(
+  '%s: the example agent passes an incident, in its sandbox',
+  async (way) => {
+    const repairs = controlTurns('reference', resolveVariant(incident, DEFAULT_SEED, 1))
+      .flat()
+      .flatMap((action) => (action.kind === 'run' ? action.command : []));
+    const model = await startStandIn('chat', ({ turn }) => ({ text: repairs[turn] ?? 'DONE\nRepaired.' }), null);
+    onTestFinished(() => model.close());
+    const command = await commands[way];
+    const cwd = join(home, way);
+    const installed = join(cwd, way.endsWith('global') ? 'lib' : '.', 'node_modules/boxscore');
+    await asUser('cp', [join(installed, 'examples/agent/my-agent.mjs'), '.'], cwd);
+    const ladder = {
+      models: [{ ...model.entry, id: 'stand-in' }],
+      scenarios: [incident.id],
+      scaffolds: ['mine'],
+      agents: { mine: { exec: './my-agent.mjs' } },
+    };
+    await writeFile(join(cwd, 'ladder.yaml'), JSON.stringify(ladder));
+    await asUser(command, ['run', 'ladder.yaml', '--out', 'incident'], cwd);
+    const out = join(cwd, 'incident');
+    expect((await readReceipt(out, 'results')).episodes).toMatchObject([
+      { scaffold: 'mine', passed: true, ungated: [], impact: { lost_writes: 0 } },
+    ]);
+    expect((await readReceipt(out, 'run')).plan.agents).toMatchObject({ mine: { sandboxed: true } });
+    await asUser(command, ['verify', 'incident'], cwd);
+  },
+);
 
 test('imported packages give the same identity, and too small a cap leaves no snapshot', async () => {
   const words = ['run', ...ONE_EPISODE, '--pack', 'pack', '--scenario', 'open_token', '--out', 'run'];

@@ -1,9 +1,9 @@
-import { createReadStream, readFileSync, statSync } from 'node:fs';
+import { readFileSync, statSync } from 'node:fs';
 import { readdir, readFile } from 'node:fs/promises';
 import { join, relative } from 'node:path';
-import { crc32 } from 'node:zlib';
 import writeFileAtomic from 'write-file-atomic';
 import { z } from 'zod';
+import { checksumOf } from './sparse-file.js';
 
 const CHECKSUMS_FILE = 'checksums.json';
 
@@ -62,12 +62,6 @@ function stampOf(folder: string, names: readonly string[]): string {
   const boot = readFileSync('/proc/sys/kernel/random/boot_id', 'utf8').trim();
   const files = names.toSorted().map((name) => statSync(join(folder, name)));
   return [boot, new Date().toDateString(), ...files.map(({ ino, size, ctimeMs }) => [ino, size, ctimeMs])].join(' ');
-}
-
-async function checksumOf(path: string): Promise<number> {
-  let checksum = 0;
-  for await (const chunk of createReadStream(path, { highWaterMark: 2 ** 20 })) checksum = crc32(chunk, checksum);
-  return checksum;
 }
 
 function write(folder: string, checksums: Checksums): Promise<void> {

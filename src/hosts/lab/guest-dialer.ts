@@ -28,13 +28,16 @@ export class GuestDialer {
   constructor(
     private readonly machine: QemuProcess,
     private readonly isResponsive: () => Promise<boolean>,
+    private readonly whileIdle: (wait: () => Promise<void>) => Promise<void>,
   ) {}
 
   async dial(port: number): Promise<DialResult> {
     if (!Number.isInteger(port) || port < 1 || port > 65535) throw new Error(`${port} is not a TCP port`);
     const since = performance.now() - (this.#unanswered.get(port) ?? Number.NEGATIVE_INFINITY);
     if (since > PATIENT_MILLISECONDS && since < RESENT_MILLISECONDS)
-      await Promise.race([this.machine.ended, sleep(RESENT_MILLISECONDS - since, undefined, { ref: false })]);
+      await this.whileIdle(() =>
+        Promise.race([this.machine.ended, sleep(RESENT_MILLISECONDS - since, undefined, { ref: false })]),
+      );
     const deadline = awakeMs() + STALLED_MILLISECONDS;
     while (awakeMs() < deadline) {
       if (this.machine.state === 'powered_off') return { kind: 'filtered' };

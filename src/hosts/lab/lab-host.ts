@@ -4,7 +4,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import ssh2, { type ParsedKey } from 'ssh2';
 import { awakeMs } from '../../core/util/awake-time.js';
 import { shellAssignments } from '../../core/util/shell-assignments.js';
-import { type CoreClaim, onCore } from '../core-claim.js';
+import { type CoreClaim, offCore, onCore } from '../core-claim.js';
 import type {
   ClientAccess,
   DialResult,
@@ -65,7 +65,11 @@ export class LabHost implements Host {
     readonly name: string,
   ) {
     this.labels = { name };
-    this.#dialer = new GuestDialer(machine, () => this.#isResponsive());
+    this.#dialer = new GuestDialer(
+      machine,
+      () => this.#isResponsive(),
+      (wait) => offCore(this, wait),
+    );
     // The dialer has seen the guest accept the connection, so a silent sshd is only slow.
     this.#server = {
       open: () => this.#openSsh(),

@@ -24,6 +24,7 @@ export async function runProgram(program: string, args: string[], cwd?: string):
     all: true,
     reject: false,
   });
-  if (result.failed) throw new Error(`${result.shortMessage}\n${(result.all ?? '').split('\n').slice(-20).join('\n')}`);
-  return result.stdout;
+  if (!result.failed) return result.stdout;
+  const lastLines = (result.all ?? '').split('\n').slice(-20).join('\n');
+  throw Object.assign(new Error(`${result.shortMessage}\n${lastLines}`), { code: result.code });
 }

@@ -28,7 +28,8 @@ const SHOWCASE = { model: 'script/reckless', scenario: 'config-and-time' };
 
 export function rosterOf(ladder: Ladder, scenarios: readonly Scenario[]): Roster {
   const showcase = !ladder.models && scenarios.some(({ id }) => id === SHOWCASE.scenario) ? [SHOWCASE.model] : [];
-  const models = distinctModels(ladder.models ?? ['script/reference', ...showcase]);
+  // It goes first, so that the long wait that proves its lockout overlaps the other episodes.
+  const models = distinctModels(ladder.models ?? [...showcase, 'script/reference']);
   const scaffolds = scaffoldsOf(ladder);
   const control = models.find(({ scripted }) => scripted);
   if (control && (scaffolds.every(isAgent) || (scaffolds.some(isAgent) && models.every(({ scripted }) => scripted))))

@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import { mkdir, readdir, readFile, rename, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
+import pLimit from 'p-limit';
 import writeFileAtomic from 'write-file-atomic';
 import { coalesced } from '../../core/util/coalesced.js';
 import { jsonFile, tryParseJson } from '../../core/util/json.js';
@@ -62,6 +63,8 @@ export class RunFolder {
   private readonly disk: Disk;
   private readonly earlierAmendments: number;
   private report: ReportWriter = () => [];
+  /** Tries that begin together must reach the hosts in the schedule's order. */
+  private readonly inOrder = pLimit(1);
   private readonly rewrite = coalesced(() => this.writeResults());
 
   private constructor(
@@ -178,7 +181,11 @@ export class RunFolder {
   }
 
   /** Moves the previous try to failed-tries/ with one rename, so that a kill cannot mix two tries. */
-  async beginTry(key: EpisodeKey): Promise<TryWriter> {
+  beginTry(key: EpisodeKey): Promise<TryWriter> {
+    return this.inOrder(() => this.prepareTry(key));
+  }
+
+  private async prepareTry(key: EpisodeKey): Promise<TryWriter> {
     const folder = this.episodePath(key);
     await this.attempt(async () => {
       if (existsSync(folder)) {

@@ -15,7 +15,7 @@ import { randomName } from '../cache-locks.js';
 import { ensureImage, type Image } from '../image.js';
 import { fetchPackages } from '../packages/added-packages.js';
 import { requirePrerequisites } from '../prerequisites.js';
-import { runProgram } from '../programs.js';
+import { dataIn, type FileExtent } from '../sparse-file.js';
 import {
   type CarriedLab,
   type ExportedFile,
@@ -97,11 +97,6 @@ async function pack(cache: Cache, image: Image, added: readonly string[]): Promi
   return zip;
 }
 
-interface FileExtent {
-  start: number;
-  bytes: number;
-}
-
 async function partsOf(path: string): Promise<Omit<ExportedFile, 'name'>> {
   const { size } = await stat(path);
   const parts: ExportedFile['parts'] = [];
@@ -109,12 +104,6 @@ async function partsOf(path: string): Promise<Omit<ExportedFile, 'name'>> {
     parts.push({ ...extent, sha256: await sha256OfChunks(read(path, extent)) });
   }
   return { bytes: size, parts };
-}
-
-async function dataIn(disk: string): Promise<FileExtent[]> {
-  const map = await runProgram('qemu-img', ['map', '--force-share', '--output=json', '-f', 'raw', disk]);
-  const extents: { start: number; length: number; zero: boolean }[] = JSON.parse(map);
-  return extents.filter(({ zero }) => !zero).map(({ start, length }) => ({ start, bytes: length }));
 }
 
 function read(path: string, { start, bytes }: FileExtent): Readable {
