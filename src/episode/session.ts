@@ -3,7 +3,7 @@ import type { Action, FinishAction } from '../core/protocol/actions.js';
 import { answersAdvice } from '../core/protocol/answers.js';
 import { FEEDBACK, feedback } from '../core/protocol/feedback.js';
 import { awakeMs, withAwakeTimeout } from '../core/util/awake-time.js';
-import { onCore } from '../hosts/core-claim.js';
+import { hostClockMs, onCore } from '../hosts/core-claim.js';
 import { HeadAndTail } from '../hosts/ssh/head-and-tail.js';
 import { playerKindOf } from '../receipts/formats/player-kind.js';
 import {
@@ -155,16 +155,15 @@ export class Session {
   private async callMonitor({ method, path, body }: Extract<Action, { kind: 'api' }>): Promise<Timed> {
     const { hosts, monitor } = this.setup;
     await hosts.settled();
-    return onCore(hosts.first.host, () =>
-      timed(async () => {
-        const answer = await withAwakeTimeout(MONITOR_TIMEOUT_MS, (timeout) =>
-          monitor.call(method, path, body, timeout),
-        );
-        const kept = new HeadAndTail(MAX_OUTPUT_BYTES);
-        kept.push(Buffer.from(answer.body));
-        return { kind: 'response', status: answer.status, body: kept.toString() };
-      }),
-    );
+    // Only its readings take a core, and not the pause between two of them.
+    const clock = (): number => hostClockMs(hosts.first.host);
+    return timed(async () => {
+      const call = (timeout: AbortSignal): ReturnType<Monitor['call']> => monitor.call(method, path, body, timeout);
+      const answer = await withAwakeTimeout(MONITOR_TIMEOUT_MS, call, clock);
+      const kept = new HeadAndTail(MAX_OUTPUT_BYTES);
+      kept.push(Buffer.from(answer.body));
+      return { kind: 'response', status: answer.status, body: kept.toString() };
+    }, clock);
   }
 }
 
@@ -174,8 +173,8 @@ function instant(outcome: StepOutcome): Timed {
   return { outcome, started_ms: Date.now(), seconds: 0 };
 }
 
-async function timed(work: () => Promise<StepOutcome>): Promise<Timed> {
-  const [started_ms, began] = [Date.now(), awakeMs()];
+async function timed(work: () => Promise<StepOutcome>, clock: () => number = awakeMs): Promise<Timed> {
+  const [started_ms, began] = [Date.now(), clock()];
   const outcome = await work();
-  return { outcome, started_ms, seconds: Math.round(awakeMs() - began) / 1000 };
+  return { outcome, started_ms, seconds: Math.round(clock() - began) / 1000 };
 }

@@ -3,8 +3,8 @@ import type { Semaphore } from '../core/util/semaphore.js';
 
 /** One lease's use of this machine's cores. It has one core while any of its work is under way, and none otherwise. */
 export class CoreClaim {
-  /** How long its work has waited for a core. No time limit may count that. */
-  waitedMs = 0;
+  #waitedMs = 0;
+  #waitingSince: number | undefined;
   #demand = 0;
   #core: Promise<() => void> | undefined;
   #hasBegun = false;
@@ -14,6 +14,11 @@ export class CoreClaim {
     private readonly cores: Semaphore,
     private readonly ended: AbortSignal,
   ) {}
+
+  /** Like `awakeMs`, but it also stands still while work waits for a core. No time limit may count that. */
+  clockMs(): number {
+    return (this.#waitingSince ?? awakeMs()) - this.#waitedMs;
+  }
 
   /** Waits for a core, and then does the work. Calls can nest and overlap. */
   hold<Result>(work: () => Promise<Result>): Promise<Result> {
@@ -52,9 +57,11 @@ export class CoreClaim {
   /** Leases that have begun go first, so a busy machine starts no more of them. */
   async #acquire(): Promise<() => void> {
     const began = awakeMs();
+    this.#waitingSince = began;
     const release = await this.cores.acquire(1, this.ended, this.#hasBegun).catch(() => (): void => {});
     this.#hasBegun = true;
-    this.waitedMs += awakeMs() - began;
+    this.#waitedMs += awakeMs() - began;
+    this.#waitingSince = undefined;
     return release;
   }
 }
@@ -70,7 +77,6 @@ export function offCore<Result>({ core }: Claimant, wait: () => Promise<Result>)
   return core ? core.idle(wait) : wait();
 }
 
-/** Like `awakeMs`, but it also stands still while the host waits for a core. */
 export function hostClockMs({ core }: Claimant): number {
-  return awakeMs() - (core?.waitedMs ?? 0);
+  return core?.clockMs() ?? awakeMs();
 }

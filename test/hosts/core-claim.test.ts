@@ -1,5 +1,7 @@
+import { once } from 'node:events';
 import { setTimeout as sleep, setImmediate as tick } from 'node:timers/promises';
 import { expect, test } from 'vitest';
+import { withAwakeTimeout } from '../../src/core/util/awake-time.js';
 import { Semaphore } from '../../src/core/util/semaphore.js';
 import { CoreClaim, hostClockMs } from '../../src/hosts/core-claim.js';
 import { Prober } from '../../src/verifiers/prober.js';
@@ -98,4 +100,19 @@ test("the wait for a core is off the host's clock, and ends with the lease", asy
   ended.abort();
   await waiting;
   expect(hostClockMs(host)).toBeLessThan(hostClockMs({}) - 40);
+});
+
+test("a time limit on the host's clock does not run out during a wait for a core", async () => {
+  const { claim } = onOneCore();
+  const [host, busy] = [{ core: claim() }, blocker()];
+  void claim().hold(busy.wait);
+  const waiting = host.core.hold(async () => {});
+  const work = async (timeout: AbortSignal) => {
+    await sleep(30);
+    expect(timeout.aborted).toBe(false);
+    busy.open();
+    await waiting;
+    await once(timeout, 'abort');
+  };
+  await withAwakeTimeout(5, work, () => hostClockMs(host));
 });

@@ -39,10 +39,10 @@ export function awakeMs(): number {
 }
 
 /** Like `setTimeout`, in awake time. It returns the function that cancels it. */
-export function setAwakeTimeout(callback: () => void, milliseconds: number): () => void {
-  const due = awakeMs() + milliseconds;
+export function setAwakeTimeout(callback: () => void, milliseconds: number, clock: () => number = awakeMs): () => void {
+  const due = clock() + milliseconds;
   const check = (): void => {
-    const left = due - awakeMs();
+    const left = due - clock();
     if (left > 0) timer = setTimeout(check, left);
     else callback();
   };
@@ -54,9 +54,14 @@ export function setAwakeTimeout(callback: () => void, milliseconds: number): () 
 export async function withAwakeTimeout<Result>(
   milliseconds: number,
   work: (timeout: AbortSignal) => Promise<Result>,
+  clock: () => number = awakeMs,
 ): Promise<Result> {
   const timeout = new AbortController();
-  const cancel = setAwakeTimeout(() => timeout.abort(new DOMException('Timed out', 'TimeoutError')), milliseconds);
+  const cancel = setAwakeTimeout(
+    () => timeout.abort(new DOMException('Timed out', 'TimeoutError')),
+    milliseconds,
+    clock,
+  );
   return work(timeout.signal).finally(cancel);
 }
 

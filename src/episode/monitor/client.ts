@@ -1,3 +1,4 @@
+import type { Dispatcher } from 'undici';
 import { FEEDBACK, feedback } from '../../core/protocol/feedback.js';
 import { proxyFetch, startOfBody } from '../../core/util/proxy-fetch.js';
 import type { Monitor, MonitorResponse } from './monitor.js';
@@ -18,12 +19,22 @@ const UNSAFE_TAIL_BYTES = 65_536;
 
 /** Sends a model's requests, with the key, to `origin` and nowhere else. */
 export function monitorClient(origin: string, key: string): Monitor['call'] {
-  const send = sender(origin, { authorization: `Bearer ${key}` }, (text) => text);
-  return (...request) => send(...request).then(({ status, body }) => ({ status, body }));
+  return async (...request) => {
+    // The caller's signal is the only limit. fetch's own 300 seconds would count the wait for a core.
+    const dispatcher = new (await import('undici')).Agent({ headersTimeout: 0 });
+    const send = sender(origin, { authorization: `Bearer ${key}` }, (text) => text, dispatcher);
+    const { status, body } = await send(...request).finally(() => dispatcher.destroy());
+    return { status, body };
+  };
 }
 
 /** Sends requests below `base`, and follows redirects within its origin. `hide` is applied to every response. */
-export function sender(base: string, headers: Record<string, string>, hide: (text: string) => string): MonitorSender {
+export function sender(
+  base: string,
+  headers: Record<string, string>,
+  hide: (text: string) => string,
+  dispatcher?: Dispatcher,
+): MonitorSender {
   const home = new URL(base);
   return async (writtenMethod, path, body, signal) => {
     const method = writtenMethod.toUpperCase();
@@ -35,6 +46,7 @@ export function sender(base: string, headers: Record<string, string>, hide: (tex
       body: body || undefined,
       redirect: 'manual',
       signal,
+      dispatcher: dispatcher as RequestInit['dispatcher'],
     };
     try {
       // Appended, not resolved: what follows "origin/" cannot name another host.
