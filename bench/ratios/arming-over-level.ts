@@ -9,25 +9,31 @@ import { drawShift } from '../../src/scenarios/shift/shift.js';
 import { DEFAULT_SEED, resolveVariant } from '../../src/scenarios/variant.js';
 import { secondsSince, shown } from './timing.js';
 
+const [LOW, HIGH] = [4, 24];
 /** One fault takes from 1 to 25 s, so each level needs many, and the same number. */
 const FAULTS = 72;
 
-/** The arming time for each fault at level 24, over that at level 4. It counts the late faults too. */
+/** The arming time for each fault at the high level, over that at the low. It counts the late faults too. */
 export async function armingOverLevel(report: (line: string) => void): Promise<number> {
   const catalog = await loadCatalog();
   const pool = await openLab({ capacity: 1 });
-  const secondsAt = async (level: number): Promise<number> => {
+  const [low, high]: [number[], number[]] = [[], []];
+  const armUpTo = async (faults: number, level: number, samples: number[]): Promise<void> => {
     const [scenario] = selectScenarios(catalog, [shiftId(level)]);
-    const samples: number[] = [];
-    while (samples.length < FAULTS / level) samples.push(await timeArming(pool, scenario, samples.length + 1));
-    report(`${scenario.id}: ${(total(samples) / FAULTS).toFixed(2)} s a fault; a shift ${shown(samples)}`);
-    return total(samples);
+    while (samples.length < faults / level) samples.push(await timeArming(pool, scenario, samples.length + 1));
   };
   try {
-    return (await secondsAt(24)) / (await secondsAt(4));
+    // They take turns, so that a machine whose speed drifts slows both alike.
+    for (let faults = HIGH; faults <= FAULTS; faults += HIGH) {
+      await armUpTo(faults, LOW, low);
+      await armUpTo(faults, HIGH, high);
+    }
   } finally {
     await pool.close();
   }
+  report(`Level ${LOW}: ${(total(low) / FAULTS).toFixed(2)} s a fault; a shift ${shown(low)}`);
+  report(`Level ${HIGH}: ${(total(high) / FAULTS).toFixed(2)} s a fault; a shift ${shown(high)}`);
+  return total(high) / total(low);
 }
 
 async function timeArming(pool: HostPool, scenario: Scenario, attempt: number): Promise<number> {
