@@ -44,7 +44,7 @@ checks:
       probe: command
       with:
         run: |
-          redis-cli info memory 2>/dev/null | awk -F: '$1 == "used_memory" { used = $2 } $1 == "maxmemory" { limit = $2 + 0 }
+          redis-cli info memory 2>/dev/null | awk -F: '$1 == "used_memory" { used = $2 + 0 } $1 == "maxmemory" { limit = $2 + 0 }
             END { exit !used || (limit && used > 0.7 * limit) }' || { echo 'there is no room'; exit; }
           last=none
           for round in 1 2 3 4 5 6 7; do
