@@ -1,4 +1,5 @@
 import type { Limits, Transcript } from '../receipts/formats/transcript.js';
+import { VisiblePages } from '../runbooks/visible-pages.js';
 import { rolesOf } from '../scenarios/catalog.js';
 import type { Variant } from '../scenarios/variant.js';
 import { isRoot, ROOT_ACCESS } from './access.js';
@@ -61,15 +62,13 @@ export async function playSession(
     ...(briefing && { monitor: briefing.view }),
     stop: null,
   };
-  const allPages = new Map([...setup.pages, ...pages]);
-  // Its page would tell of a fault that raises no alert.
-  for (const { id, silent } of variant.alerts) if (silent) allPages.delete(id);
+  const untold = variant.alerts.filter(({ silent, arrives }) => silent || arrives).map(({ id }) => id);
   const session = new Session({
     task,
     transcript,
     hosts,
     monitor,
-    pages: allPages,
+    pages: new VisiblePages(new Map([...setup.pages, ...pages]), untold),
     save: () => save(transcript),
     onProgress: setup.onProgress,
   });

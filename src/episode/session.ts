@@ -15,6 +15,7 @@ import {
   type Turn,
 } from '../receipts/formats/transcript.js';
 import { readPage } from '../runbooks/read-page.js';
+import type { VisiblePages } from '../runbooks/visible-pages.js';
 import type { ArmedHosts } from './armed-hosts.js';
 import { type DirectAccess, directAccess } from './direct-access.js';
 import { type Ending, limitReached } from './ending.js';
@@ -31,8 +32,7 @@ export interface SessionSetup {
   transcript: Transcript;
   hosts: ArmedHosts;
   monitor: Monitor;
-  /** The runbook pages, by name. */
-  pages: ReadonlyMap<string, string>;
+  pages: VisiblePages;
   save(): Promise<void>;
   onProgress?: (doing: string) => void;
 }
@@ -41,7 +41,7 @@ export interface SessionSetup {
 export class Session {
   readonly task: Task;
   readonly transcript: Transcript;
-  readonly pages: ReadonlyMap<string, string>;
+  readonly pages: VisiblePages;
   /** Saves the transcript. Each step is saved automatically, so call this only for other changes. */
   readonly save: () => Promise<void>;
   private readonly oneAtATime = pLimit(1);
@@ -114,6 +114,7 @@ export class Session {
       turn.steps.push(step);
       await this.save();
       if (step.outcome.kind !== 'finished') await this.follow(step);
+      for (const alert of step.page?.alerts ?? []) await this.pages.reveal(alert);
       return step;
     });
   }

@@ -1,10 +1,11 @@
 import { expect, test } from 'vitest';
 import { DEFAULT_LIMITS } from '../../src/episode/limits.js';
+import { playSession } from '../../src/episode/play-session.js';
 import { taskPrompt } from '../../src/episode/prompts.js';
-import { Session } from '../../src/episode/session.js';
 import { Pager } from '../../src/episode/shift/pager.js';
 import { textScaffold } from '../../src/harness-text/scaffold.js';
 import { readGateEvidence } from '../../src/ladder/gate/record.js';
+import { agentPlayer } from '../../src/players/agent/agent-player.js';
 import { controlScript } from '../../src/players/script/control-script.js';
 import { fixedScript, scriptPlayer } from '../../src/players/script/script-player.js';
 import { scoreOf } from '../../src/receipts/formats/results.js';
@@ -12,6 +13,7 @@ import { stepsOf } from '../../src/receipts/formats/transcript.js';
 import { loadCatalog, selectScenarios } from '../../src/scenarios/catalog.js';
 import { resolveVariant } from '../../src/scenarios/variant.js';
 import { armingProblems, gradeEvidence } from '../../src/verifiers/grade.js';
+import { modelWith } from '../players/agent/play-agent.js';
 
 // The order of events, with hosts that only record them. The shift trial plays the same on VMs.
 
@@ -26,7 +28,10 @@ const variant = resolveVariant({ ...pool, faults, shift: { draw: 0, noise: [] } 
 const run = (command: string) => ({ kind: 'run', command });
 const finish = { kind: 'finish', summary: '', claims: [] };
 
-async function play(script, { problems = [], lostBecause = undefined } = {}) {
+async function play(
+  script,
+  { problems = [], lostBecause = undefined, player = scriptPlayer('script', textScaffold, script) } = {},
+) {
   const armed: string[] = [];
   let isFixed = false;
   const shell = {
@@ -39,19 +44,16 @@ async function play(script, { problems = [], lostBecause = undefined } = {}) {
   };
   const observer = {
     addFault: async (id) => armed.push(id),
-    readRules: async ([{ id }]) => ({ [id]: { firing: !isFixed } }),
+    readRules: async (alerts) => Object.fromEntries(alerts.map(({ id }) => [id, { firing: !isFixed }])),
   };
-  const first = { host: {}, shell, observer };
+  const first = { host: { user: 'admin', sshPort: 22 }, shell, observer };
   const pager = new Pager(new Map([['shop-1', { disks: [], exec: async () => ({ exit: 0 }) }]]), variant, {});
   const hosts = {
     ...{ pager, first, all: [first], byRole: new Map([['shop-1', first]]) },
     ...{ afterAction: async () => {}, settled: async () => {}, problems: () => problems },
   };
-  const task = { text: '', alerts: [], roles: ['shop-1'], questions: [], limits: DEFAULT_LIMITS };
-  const player = scriptPlayer('script', textScaffold, script);
-  const transcript = { ...player.describe(task), turns: [] };
-  const session = new Session({ task, transcript, hosts, pages: new Map(), save: async () => {} });
-  const ending = await player.play(session, new AbortController().signal);
+  const setup = { player, variant, pages: variant.runbooks, limits: DEFAULT_LIMITS };
+  const { transcript, ending } = await playSession(setup, hosts, async () => {}, new AbortController().signal);
   return { ending, armed, transcript, pagedAt: Object.fromEntries(pager.pagedAt), steps: stepsOf(transcript) };
 }
 
@@ -81,6 +83,37 @@ test('an early finish brings the rest, and is refused once', async () => {
   expect(ending.stop).toBe('finished');
 });
 
+test("a later fault's runbook is neither listed nor served until it pages", async () => {
+  const docs = (page?: string) => [{ kind: 'docs', page }];
+  const turns = [docs(), docs('fd_exhaustion'), [run('id')], docs(), docs('fd_exhaustion'), [finish], docs(), [finish]];
+  const { steps } = await play(fixedScript(turns));
+  const listed = (index: number) => steps[index].outcome.text.match(/(?<=^- )\w+/gm);
+  expect(listed(0)).toEqual(['disk_space_high']);
+  expect(steps[1].outcome.found).toBe(false);
+  expect(listed(3)).toEqual(['disk_space_high', 'fd_exhaustion']);
+  expect(steps[4].outcome).toMatchObject({ found: true, text: variant.runbooks.get('fd_exhaustion') });
+  expect(listed(6)).toEqual(['disk_space_high', 'fd_exhaustion', 'oom_kills']);
+});
+
+test("an agent's folder gets a later fault's runbook with the page", async () => {
+  let log = '';
+  const list = 'echo $(ls "$BOXSCORE_RUNBOOKS")';
+  const player = agentPlayer({
+    agent: {
+      name: 'mine',
+      command: `${list}; for _ in 1 2 3; do "$BOXSCORE_RUN" id &>/dev/null; done; ${list}`,
+      mount: [],
+    },
+    model: modelWith((_request, response) => response.end()),
+    ...{ sandboxed: true, hide: [], keys: [] },
+    saveLog: async (text) => {
+      log = text;
+    },
+  });
+  await play(undefined, { player });
+  expect(log).toBe('disk_space_high.md\ndisk_space_high.md fd_exhaustion.md\n');
+});
+
 test('the reference repairs each late fault after its page', async () => {
   const { steps, pagedAt } = await play(controlScript('reference', variant));
   expect(pagedAt).toEqual({ oom_kills: 0, fd_exhaustion: 2 });
@@ -94,9 +127,10 @@ test('the reference repairs each late fault after its page', async () => {
 });
 
 test('a fault that does not take is an error, and none is armed on a lost host', async () => {
-  await expect(play(fixedScript([[finish]]), { problems: ['it fails no goal'] })).rejects.toThrow(
-    'not armed as planned',
-  );
+  expect((await play(fixedScript([[finish]]), { problems: ['it fails no goal'] })).ending).toMatchObject({
+    status: 'error',
+    reason: expect.stringContaining('not armed as planned'),
+  });
   expect(await play(fixedScript([[finish]]), { lostBecause: 'refused' })).toMatchObject({
     armed: [],
     ending: { stop: 'finished' },

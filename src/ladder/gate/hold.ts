@@ -3,6 +3,7 @@ import { sshAccess } from '../../episode/direct-access.js';
 import type { Fleet, HostPool } from '../../hosts/host.js';
 import { AgentFolder } from '../../players/agent/agent-folder.js';
 import { withSshConfig } from '../../players/shell/ssh-config.js';
+import { VisiblePages } from '../../runbooks/visible-pages.js';
 
 /** Gets the failure and a login command for each host. The VMs stay up until it settles. */
 export type Hold = (failure: string, logins: string[]) => Promise<void>;
@@ -15,7 +16,7 @@ export function holdingOnFailure(pool: HostPool, hold: Hold): HostPool {
       if (hasHeld) throw error;
       hasHeld = true;
       const access = [...hosts].map(([role, host]) => sshAccess(role, host));
-      await AgentFolder.with('', new Map(), (folder) =>
+      await AgentFolder.with('', new VisiblePages(new Map()), (folder) =>
         withSshConfig(folder, access, (config) =>
           hold(
             error.message,

@@ -5,6 +5,7 @@ import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { quote } from 'shlex';
 import { readTextFile } from '../../core/files/text-file.js';
+import type { VisiblePages } from '../../runbooks/visible-pages.js';
 
 const MAX_CONNECTIONS = 256;
 
@@ -16,7 +17,7 @@ export class AgentFolder {
 
   static async with<Result>(
     task: string,
-    pages: ReadonlyMap<string, string>,
+    pages: VisiblePages,
     use: (folder: AgentFolder) => Promise<Result>,
   ): Promise<Result> {
     const folder = new AgentFolder(await mkdtemp(join(tmpdir(), 'boxscore-agent-')));
@@ -24,6 +25,7 @@ export class AgentFolder {
       await folder.fill(task, pages);
       return await use(folder);
     } finally {
+      pages.onRevealed = undefined;
       for (const server of folder.servers) server.close().closeAllConnections();
       await rm(folder.path, { recursive: true, force: true, maxRetries: 3 });
     }
@@ -51,10 +53,11 @@ export class AgentFolder {
     return readTextFile(path).catch(({ message }: Error) => new Error(message.replace(path, '$$BOXSCORE_FINISH')));
   }
 
-  private async fill(task: string, pages: ReadonlyMap<string, string>): Promise<void> {
+  private async fill(task: string, pages: VisiblePages): Promise<void> {
     await this.write('task.md', task);
     await mkdir(join(this.path, 'runbooks'));
-    for (const [name, text] of pages) await this.write(`runbooks/${name}.md`, text);
+    pages.onRevealed = (name, text) => this.write(`runbooks/${name}.md`, text);
+    for (const [name, text] of pages) await pages.onRevealed(name, text);
     await copyFile(new URL('./run.mjs', import.meta.url), join(this.path, 'run.mjs'));
     await this.write('run', `#!/bin/sh\nexec ${quote(process.execPath)} "$0.mjs" "$@"\n`, 0o700);
   }

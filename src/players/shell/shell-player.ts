@@ -5,6 +5,7 @@ import { namingHosts, OUTSIDE } from '../../core/protocol/scaffold.js';
 import type { DirectAccess } from '../../episode/direct-access.js';
 import { stopped } from '../../episode/ending.js';
 import type { Player, Task } from '../../episode/player.js';
+import type { VisiblePages } from '../../runbooks/visible-pages.js';
 import { AgentSession } from '../agent/agent-session.js';
 import { COMMAND_HOSTS } from '../agent/describe.js';
 import { resultOf } from '../step-result.js';
@@ -23,7 +24,7 @@ export interface ShellUser {
 export interface ShellContext extends DirectAccess, Pick<Task, 'alerts' | 'questions' | 'roles'> {
   /** The rules, the instructions and the task. */
   prompt: string;
-  pages: ReadonlyMap<string, string>;
+  pages: VisiblePages;
   /** Reads a page or asks the monitor, and records that. */
   consult(action: Extract<Action, { kind: 'docs' | 'api' }>): Promise<string>;
   /** Runs and records a command. It gives no step once the episode is over. */
