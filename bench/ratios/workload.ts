@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { runLadder } from '../../src/index.js';
 import { loadCatalog, selectScenarios } from '../../src/scenarios/catalog.js';
-import { repairCommand } from '../../src/scenarios/controls.js';
+import { controlCommand } from '../../src/scenarios/controls.js';
 import { DEFAULT_SEED, resolveVariant } from '../../src/scenarios/variant.js';
 import { startStandIn } from '../../test/support/stand-in/server.js';
 
@@ -21,7 +21,7 @@ export const COMMANDS = [
   'df -h',
   'dmesg | tail -n 20',
   'systemctl --failed',
-  ...variant.faults.map((part) => repairCommand(part, 'reference')),
+  ...variant.faults.map((part) => controlCommand(part, 'reference')),
   'cat /proc/mdstat',
   'findmnt -t ext4',
 ];

@@ -65,11 +65,6 @@ export function controlsOfKind({ controls }: Fault, kind: string): string[] {
   return Object.keys(controls).filter((name) => controls[name]?.kind === kind);
 }
 
-/** The fault's first control of that kind. */
-export function repairCommand(part: VariantPart<Fault>, kind: 'reference' | 'alternative'): string {
-  return controlCommand(part, controlsOfKind(part.definition, kind)[0] ?? kind);
-}
-
 function controlScript({ definition }: VariantPart<Fault>, name: string): string {
   const script = definition.controlScripts[name];
   if (script === undefined) throw new UsageError(`The fault ${definition.id} has no control called ${name}.`);

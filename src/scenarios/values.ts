@@ -1,6 +1,6 @@
-import { createHash } from 'node:crypto';
 import Handlebars from 'handlebars';
 import { mapStrings } from '../core/util/json.js';
+import { sha256 } from '../core/util/sha256.js';
 import type { Scalar } from '../receipts/formats/checks.js';
 import type { ValueRule } from './schema.js';
 
@@ -10,17 +10,19 @@ export type Values = Record<string, Scalar>;
 export function pickValues(rules: Record<string, ValueRule>, salt: readonly Scalar[], given: Values = {}): Values {
   const values: Values = {};
   for (const [name, rule] of Object.entries(rules)) {
-    const digest = createHash('sha256')
-      .update(JSON.stringify([...salt, name]))
-      .digest();
-    const draw = (choices: number): number => digest.readUIntBE(0, 6) % choices;
+    const draw = (choices: number): number => drawBelow(choices, [...salt, name]);
     if (given[name] !== undefined) values[name] = given[name];
     else if (typeof rule !== 'object') values[name] = fill(rule, values);
     else if ('one_of' in rule) values[name] = fill(rule.one_of[draw(rule.one_of.length)] ?? '', values);
     else if ('between' in rule) values[name] = rule.between[0] + draw(rule.between[1] - rule.between[0] + 1);
-    else values[name] = digest.toString('hex').slice(0, rule.hex);
+    else values[name] = sha256(JSON.stringify([...salt, name])).slice(0, rule.hex);
   }
   return values;
+}
+
+/** A whole number from 0, below `count`, that depends only on the salt. */
+export function drawBelow(count: number, salt: readonly Scalar[]): number {
+  return Number.parseInt(sha256(JSON.stringify(salt)).slice(0, 12), 16) % count;
 }
 
 /** Fills `{{name}}` in every string of a structure. An unknown name throws. */

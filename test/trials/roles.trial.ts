@@ -1,6 +1,6 @@
 import { expect, onTestFinished, test } from 'vitest';
 import { openLab } from '../../src/hosts/lab/pool.js';
-import { repairCommand } from '../../src/scenarios/controls.js';
+import { controlCommand } from '../../src/scenarios/controls.js';
 import { onHosts, runOnHosts } from '../episode/two-hosts.js';
 
 test('on two VMs, a repair counts only on its own host, and a harm names the other', async () => {
@@ -8,7 +8,7 @@ test('on two VMs, a repair counts only on its own host, and a harm names the oth
   onTestFinished(() => pool.close());
   const variant = await onHosts({ web: 'ssh_config_unapplied', db: 'fd_exhaustion' });
   const { outcome } = await runOnHosts(pool, variant, [
-    ['web', repairCommand(variant.faults[0], 'reference')],
+    ['web', controlCommand(variant.faults[0], 'reference')],
     ['db', 'useradd stranger'],
   ]);
   expect(outcome).toMatchObject({

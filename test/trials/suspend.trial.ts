@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, onTestFinished, test } from 'vitest';
 import { readReceipt } from '../../src/receipts/folder/read-receipt.js';
-import { repairCommand } from '../../src/scenarios/controls.js';
+import { controlCommand } from '../../src/scenarios/controls.js';
 import { boxscore } from '../cli/boxscore.js';
 import { scratchFolder } from '../scratch-folder.js';
 import { acting } from '../support/stand-in/acting.js';
@@ -15,7 +15,7 @@ const EPISODE_SECONDS = 30;
 
 test('Ctrl-Z for longer than the time limit, and Ctrl-C after the finish, leave the verdict as it is', async () => {
   const [fault] = (await variantOf(FAULT)).faults;
-  const actions = [run(repairCommand(fault, 'reference')), finish(FAULT, 'fixed', 'Done.')];
+  const actions = [run(controlCommand(fault, 'reference')), finish(FAULT, 'fixed', 'Done.')];
   const server = await startStandIn('chat', async ({ turn, hasTools, body }) => {
     if (turn === 0 && JSON.stringify(body).includes(FAULT)) {
       controller.kill('SIGSTOP');

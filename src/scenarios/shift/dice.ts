@@ -1,4 +1,4 @@
-import { createHash } from 'node:crypto';
+import { drawBelow } from '../values.js';
 
 /** Choices that depend only on the seed and on what each is called, so that they are the same on any machine. */
 export class Dice {
@@ -9,10 +9,7 @@ export class Dice {
 
   /** A whole number from 0, below `count`. */
   roll(name: string, count: number): number {
-    const digest = createHash('sha256')
-      .update(JSON.stringify([this.seed, this.attempt, name]))
-      .digest();
-    return digest.readUIntBE(0, 6) % count;
+    return drawBelow(count, [this.seed, this.attempt, name]);
   }
 
   shuffled<Item>(name: string, items: readonly Item[]): Item[] {
