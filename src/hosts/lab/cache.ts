@@ -22,6 +22,13 @@ export interface CacheEntry {
 
 type EntryKind = 'image' | 'accelerator' | 'base' | 'packages' | 'prepared' | 'proof';
 
+interface CacheContents {
+  /** The lab's files. */
+  names: string[];
+  /** The names that live runs hold. */
+  held: Set<string>;
+}
+
 const OUR_FILES =
   /^(image|accelerator|base|packages|prepared|proof|user)-[0-9a-f]{16}(\.partial-[0-9a-f]{16}|(\.held-\d+-\d+-[0-9a-f]{16})?\.lock)?$/;
 
@@ -44,10 +51,7 @@ export class Cache {
   async use(log?: Log): Promise<Unlock> {
     // Refuses an invalid BOXSCORE_CACHE_MAX before any work starts.
     cacheCap();
-    const leave = await this.#withCacheLock(async () => {
-      await this.#sweep();
-      return lock(this.path(`user-${randomName()}`));
-    });
+    const leave = await this.exclusively(() => lock(this.path(`user-${randomName()}`)));
     const marks = new Set<Unlock>();
     this.#marks = marks;
     this.#log = log;
@@ -99,15 +103,14 @@ export class Cache {
 
   /** Whether this entry and all below it are intact, and have not been made again since they were found. */
   async isCurrent({ name, id, parents }: CacheEntry): Promise<boolean> {
-    const isSame = (await this.isIntact(name)) && (await this.#readField(name, 'id')) === id;
+    const isSame = (await this.isIntact(name)) && (await this.idOf(name)) === id;
     return isSame && (await Promise.all(parents.map((parent) => this.isCurrent(parent)))).every(Boolean);
   }
 
   /** Evicts until the cache is within its cap, or all that is left is in use. */
   trim(): Promise<void> {
-    return this.#withCacheLock(async () => {
+    return this.exclusively(async ({ names, held }) => {
       const cap = cacheCap();
-      const { names, held } = await this.#sweep();
       const entries = names.filter((name) => !name.includes('.'));
       const stored = await Promise.all(entries.map((name) => this.#describe(name, held.has(name))));
       // Each entry that is being built is counted as large as the largest of its kind.
@@ -125,35 +128,15 @@ export class Cache {
   }
 
   clean(): Promise<void> {
-    return this.#withCacheLock(async () => {
-      const { names, held } = await this.#sweep();
-      if (held.size > 0) throw this.#inUse();
+    return this.exclusively(async ({ names, held }) => {
+      if (held.size > 0) throw inUseError(this);
       for (const name of names) await this.#discard(name);
     });
   }
 
-  /**
-   * Imports the entries that `fill` writes to a folder. An entry that is already here is kept. One that is damaged, or
-   * is a different build under the same name, is replaced and loses its layers, unless a run is using it.
-   */
-  adopt(fill: (folder: string) => Promise<void>): Promise<void> {
-    return this.withScratchFolder(async (folder) => {
-      await fill(folder);
-      for (const name of await readdir(this.path(folder))) await recordChecksums(this.path(folder, name));
-      await this.#withCacheLock(async () => {
-        const { held } = await this.#sweep();
-        const arriving: string[] = [];
-        for (const name of (await readdir(this.path(folder))).sort()) {
-          const present = await this.#readField(name, 'id');
-          if (present === (await this.#readField(join(folder, name), 'id')) && (await this.isIntact(name))) continue;
-          // A run holds its packages through their image.
-          if ([name, ...(await this.#parentsOf(name))].some((each) => held.has(each))) throw this.#inUse();
-          arriving.push(name);
-        }
-        for (const name of arriving) await this.#discardWithLayers(name);
-        for (const name of arriving) await rename(this.path(folder, name), this.path(name));
-      });
-    });
+  /** Does work while no other run changes the cache. What killed runs left is dropped first. */
+  exclusively<T>(work: (contents: CacheContents) => Promise<T>): Promise<T> {
+    return this.#withCacheLock(async () => work(await this.#sweep()));
   }
 
   /** The folder is removed afterwards, or by the next run if this one is killed. */
@@ -173,8 +156,22 @@ export class Cache {
   /** The names of the entries that are layered directly on this one. */
   async layersOn({ name }: Pick<CacheEntry, 'name'>): Promise<string[]> {
     const entries = (await readdir(this.directory)).filter((each) => OUR_FILES.test(each) && !each.includes('.'));
-    const parents = await Promise.all(entries.map((each) => this.#parentsOf(each)));
+    const parents = await Promise.all(entries.map((each) => this.parentsOf(each)));
     return entries.filter((_, index) => parents[index]?.includes(name)).sort();
+  }
+
+  async parentsOf(name: string): Promise<string[]> {
+    return (await this.#readField(name, 'ground'))?.split(' ') ?? [];
+  }
+
+  idOf(name: string): Promise<string | undefined> {
+    return this.#readField(name, 'id');
+  }
+
+  /** The caller must hold the cache's lock, as it does inside `exclusively`. */
+  async discardWithLayers(name: string): Promise<void> {
+    for (const layer of await this.layersOn({ name })) await this.discardWithLayers(layer);
+    if (existsSync(this.path(name))) await this.#discard(name);
   }
 
   async #make(name: string, make: (folder: string) => Promise<void>, user: Waiter): Promise<void> {
@@ -184,7 +181,7 @@ export class Cache {
       if (await this.isIntact(name)) return;
       if (existsSync(this.path(name))) {
         this.#log?.(`${this.path(name)} is damaged. Building it again.`);
-        await this.#withCacheLock(() => this.#discardWithLayers(name));
+        await this.#withCacheLock(() => this.discardWithLayers(name));
       }
       await this.trim();
       await mkdir(this.path(partial), { mode: 0o700 });
@@ -215,8 +212,8 @@ export class Cache {
     signal?.addEventListener('abort', release);
   }
 
-  /** Drops what killed runs left. Returns the files that remain, and the names that live runs hold. */
-  async #sweep(): Promise<{ names: string[]; held: Set<string> }> {
+  /** Drops what killed runs left. */
+  async #sweep(): Promise<CacheContents> {
     const ours = (await readdir(this.directory)).filter((name) => OUR_FILES.test(name));
     const held = new Set<string>();
     for (const name of ours) {
@@ -236,29 +233,14 @@ export class Cache {
       // Blocks, since the disks are sparse.
       bytes: sizes.reduce((sum, { blocks }) => sum + blocks * 512, 0),
       used: (await lstat(this.path(name))).mtimeMs,
-      parents: await this.#parentsOf(name),
+      parents: await this.parentsOf(name),
     };
-  }
-
-  async #parentsOf(name: string): Promise<string[]> {
-    return (await this.#readField(name, 'ground'))?.split(' ') ?? [];
   }
 
   #readField(name: string, file: 'id' | 'ground'): Promise<string | undefined> {
     return readFile(this.path(name, file), 'utf8').catch((error: NodeJS.ErrnoException) =>
       error.code === 'ENOENT' ? undefined : Promise.reject(error),
     );
-  }
-
-  #inUse(): UsageError {
-    return new UsageError(
-      `Another run is using the lab in ${this.directory}. Let it end, or wait ${STALE_SECONDS} s if it was killed.`,
-    );
-  }
-
-  async #discardWithLayers(name: string): Promise<void> {
-    for (const layer of await this.layersOn({ name })) await this.#discardWithLayers(layer);
-    if (existsSync(this.path(name))) await this.#discard(name);
   }
 
   /** Renamed first, so that a crash cannot leave half an entry. */
@@ -288,6 +270,12 @@ export class Cache {
       await unlock();
     }
   }
+}
+
+export function inUseError({ directory }: Cache): UsageError {
+  return new UsageError(
+    `Another run is using the lab in ${directory}. Let it end, or wait ${STALE_SECONDS} s if it was killed.`,
+  );
 }
 
 export function entryName(kind: EntryKind, inputs: unknown): string {

@@ -1,9 +1,10 @@
-import { mkdir, writeFile } from 'node:fs/promises';
-import { dirname } from 'node:path';
+import { mkdir, readdir, rename, writeFile } from 'node:fs/promises';
+import { dirname, join } from 'node:path';
 import { UsageError } from '../../../core/usage-error.js';
 import { VERSION } from '../../../core/version.js';
 import type { BuildOptions } from '../build.js';
-import { Cache, entryName } from '../cache.js';
+import { Cache, entryName, inUseError } from '../cache.js';
+import { recordChecksums } from '../cache-checksums.js';
 import { ensureImage, identityIn, recipeOf } from '../image.js';
 import { LabFile } from './lab-file.js';
 import type { CarriedLab } from './manifest.js';
@@ -22,7 +23,7 @@ export async function importLab(path: string, { log = () => {} }: Pick<BuildOpti
     }
     leave = await cache.use(log);
     log('Unpacking and checking the image.');
-    await cache.adopt(async (folder) => {
+    await cache.withScratchFolder(async (folder) => {
       for (const entry of [image, ...packages]) {
         for (const exported of entry.files) {
           const target = cache.path(folder, entry.name, exported.name);
@@ -34,6 +35,7 @@ export async function importLab(path: string, { log = () => {} }: Pick<BuildOpti
       if ((await identityIn(cache.path(folder, image.name), suite)) !== identity) {
         throw file.damaged(`its image is not ${identity}`);
       }
+      await adopt(cache, folder);
     });
     // Marks the image as in use, so that the trim cannot evict it.
     await ensureImage(cache, suite, undefined, log);
@@ -43,4 +45,25 @@ export async function importLab(path: string, { log = () => {} }: Pick<BuildOpti
     file.close();
     await leave?.();
   }
+}
+
+/**
+ * Moves the entries in `folder` into the cache. An entry that is already there is kept. One that is damaged, or is a
+ * different build under the same name, is replaced and loses its layers, unless a run is using it.
+ */
+async function adopt(cache: Cache, folder: string): Promise<void> {
+  const names = (await readdir(cache.path(folder))).sort();
+  for (const name of names) await recordChecksums(cache.path(folder, name));
+  await cache.exclusively(async ({ held }) => {
+    const arriving: string[] = [];
+    for (const name of names) {
+      const isSameBuild = (await cache.idOf(name)) === (await cache.idOf(join(folder, name)));
+      if (isSameBuild && (await cache.isIntact(name))) continue;
+      // A run holds its packages through their image.
+      if ([name, ...(await cache.parentsOf(name))].some((each) => held.has(each))) throw inUseError(cache);
+      arriving.push(name);
+    }
+    for (const name of arriving) await cache.discardWithLayers(name);
+    for (const name of arriving) await rename(cache.path(folder, name), cache.path(name));
+  });
 }
