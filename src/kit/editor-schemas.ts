@@ -14,7 +14,7 @@ const FILES: Record<string, [title: string, schema: z.ZodType]> = {
   fault: ["A boxscore fault's fault.yaml", faultFileSchema],
   scenario: ['A boxscore scenario', scenarioFileSchema],
   ladder: ['A boxscore ladder', ladderSchema],
-  hosts: ['A boxscore hosts file', inventorySchema('.')],
+  hosts: ['A boxscore hosts file', inventorySchema],
 };
 
 /** The content of `schemas/editor/`, by file name. They describe what people write, so no bundle holds them. */
