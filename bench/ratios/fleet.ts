@@ -2,7 +2,6 @@ import { median } from 'simple-statistics';
 import { total } from '../../src/core/util/lists.js';
 import { acquireLab } from '../../src/hosts/lab/build.js';
 import { endGuests, type Guest, type Lab, type Snapshot } from '../../src/hosts/lab/lab.js';
-import { fetchPackages } from '../../src/hosts/lab/packages/added-packages.js';
 import { guestsMb } from './guest-memory.js';
 import { secondsSince, shown } from './timing.js';
 
@@ -47,7 +46,7 @@ async function withSavedFleet(use: (lab: Lab, snapshots: Snapshot[]) => Promise<
   const { lab, base, leave } = await acquireLab({});
   try {
     const { signal } = new AbortController();
-    const installed = await lab.withPackages(base, await fetchPackages(lab.image, PACKAGES), signal);
+    const installed = await lab.withPackages(base, PACKAGES, signal);
     const save = (guests: readonly Guest[]): Promise<void> => runOnAll(guests, `${READY}; sync`);
     return await use(lab, await lab.preparedTogether(Array(GUESTS).fill(installed), 'bench: fleet', save, signal));
   } finally {

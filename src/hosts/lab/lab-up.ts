@@ -6,7 +6,6 @@ import { UsageError } from '../../core/usage-error.js';
 import type { Host } from '../host.js';
 import { enrolmentKey, type HostNeeds, prepareHost, unmetNeeds } from '../remote/enroll.js';
 import { acquireLab, type BuildOptions } from './build.js';
-import { fetchPackages } from './packages/added-packages.js';
 import { PortForwarder } from './port-forwarder.js';
 
 export interface RunningLab {
@@ -47,12 +46,7 @@ export async function startLabHost(
     for (const each of closers.splice(0)) await each();
   };
   try {
-    const parent = await lab.withPackages(
-      base,
-      await fetchPackages(lab.image, needs.packages, options.log),
-      signal,
-      options.log,
-    );
+    const parent = await lab.withPackages(base, needs.packages, signal, options.log);
     const { machine, host } = await lab.restore(await lab.prepared(parent, enrolmentKey(needs), enrol, signal), signal);
     const forwarder = new PortForwarder(host);
     closers.unshift(

@@ -12,7 +12,7 @@ import type { Image } from './image.js';
 import { LabHost } from './lab-host.js';
 import { QemuProcess } from './machine.js';
 import { loadDevices, saveDevices } from './machine-state.js';
-import { type AddedPackages, installationKey, installPackages } from './packages/added-packages.js';
+import { fetchPackages, installationKey, installPackages } from './packages/added-packages.js';
 import { runProgram } from './programs.js';
 import {
   type Accelerator,
@@ -113,12 +113,8 @@ export class Lab {
   }
 
   /** The base with those packages installed. Every variant that needs them is layered on this one snapshot. */
-  async withPackages(
-    base: Snapshot,
-    added: AddedPackages | undefined,
-    signal: AbortSignal,
-    log?: Log,
-  ): Promise<Snapshot> {
+  async withPackages(base: Snapshot, packages: readonly string[], signal: AbortSignal, log?: Log): Promise<Snapshot> {
+    const added = await fetchPackages(this.image, packages, log);
     if (!added) return base;
     const install = (host: LabHost): Promise<void> => {
       log?.(`Installing ${added.names.join(', ')} in the lab VM. This happens once.`);

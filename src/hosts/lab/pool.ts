@@ -127,8 +127,7 @@ export async function openLab({
     signal: AbortSignal,
   ): Promise<Snapshot> {
     const sized = memoryMib === base.memoryMib ? base : await lab.base(options.log, memoryMib);
-    const needed = await fetchPackages(lab.image, requirements?.packages ?? [], options.log);
-    return lab.withPackages(sized, needed, signal, options.log);
+    return lab.withPackages(sized, requirements?.packages ?? [], signal, options.log);
   }
 
   async function lease(
