@@ -1,4 +1,3 @@
-import { setMaxListeners } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Log } from '../core/log.js';
 import { linkAbort } from '../core/util/linked-abort.js';
@@ -72,7 +71,6 @@ export class InventoryPool implements HostPool {
       retired: undefined,
       unfit: new Map(),
     }));
-    setMaxListeners(0, this.#closing.signal);
   }
 
   async lease(
@@ -90,8 +88,7 @@ export class InventoryPool implements HostPool {
         if (able.length === 0) throw new NoHostError(this.#whyNone([key]));
         if (ahead.some((fleet) => this.#waitingFleets.has(fleet))) continue;
         const state = able.find(isFree);
-        const lease =
-          state && (await this.#ask(state, key, () => state.provider.tryLease(key, prepare, ending, requirements)));
+        const lease = state && (await this.#ask(state, key, prepare, ending, requirements));
         if (!lease) continue;
         // The provider may watch the signal until it is free again.
         void Promise.resolve(state.inUse).then(unlink);
@@ -168,11 +165,8 @@ export class InventoryPool implements HostPool {
   ): Promise<LeasedMember[] | undefined> {
     const outcomes = await Promise.allSettled(
       placed.map(async ([member, state]) => {
-        const [key, { provider, machine }] = [keyOf(member), state];
-        const lease = await this.#ask(state, key, () =>
-          provider.tryLease(key, async () => {}, signal, member.requirements),
-        );
-        return lease && machine ? [{ ...lease, role: member.role, address: machine.address }] : [];
+        const lease = await this.#ask(state, keyOf(member), async () => {}, signal, member.requirements);
+        return lease && state.machine ? [{ ...lease, role: member.role, address: state.machine.address }] : [];
       }),
     );
     const leased = outcomes.flatMap((outcome) => (outcome.status === 'fulfilled' ? outcome.value : []));
@@ -182,9 +176,10 @@ export class InventoryPool implements HostPool {
     return undefined;
   }
 
-  async #ask(state: ProviderState, key: string, ask: () => Promise<LeaseAttempt>): Promise<Lease | undefined> {
+  async #ask(state: ProviderState, ...request: Parameters<HostProvider['tryLease']>): Promise<Lease | undefined> {
+    const [key] = request;
     const free = occupy(state);
-    const attempt = await ask().catch((error: unknown) => {
+    const attempt = await state.provider.tryLease(...request).catch((error: unknown) => {
       free();
       throw error;
     });

@@ -51,7 +51,6 @@ export async function openLab({
   const memory = new Semaphore(labMemoryMib());
   const cores = new Semaphore(reservesCores ? capacity : availableParallelism());
   const closing = new AbortController();
-  setMaxListeners(0, closing.signal);
   const holders = new Set<Promise<void>>();
 
   /** Rebuilds the image, the base or added packages if they have been damaged since the lab was opened. */
@@ -69,11 +68,11 @@ export async function openLab({
   }
 
   /** Waits for a slot and for memory, and holds both until every guest that `start` gives has ended. */
-  function hold<Started extends { guests: Guest[] }>(
+  function hold<Guests extends readonly Guest[]>(
     memoryMib: number,
     signal: AbortSignal | undefined,
-    start: (intact: Layers, ending: AbortSignal) => Promise<Started>,
-  ): Promise<Started & { release(): Promise<void> }> {
+    start: (intact: Layers, ending: AbortSignal) => Promise<Guests>,
+  ): Promise<Guests> {
     return new Promise((resolve, reject) => {
       signal?.throwIfAborted();
       // The caller's signal gives up the wait. A host that has been handed over ends only by release or close.
@@ -90,20 +89,19 @@ export async function openLab({
         const freeMemory = await memory.acquire(memoryMib, ending);
         try {
           const core = new CoreClaim(cores, ending);
-          const started = await core.hold(async () => {
+          const guests = await core.hold(async () => {
             ending.throwIfAborted();
             const intact = await intactLayers();
             return start({ ...intact, lab: intact.lab.claimedBy(core) }, ending);
           });
-          for (const { host } of started.guests) host.core = core;
+          for (const { host } of guests) host.core = core;
           signal?.removeEventListener('abort', onAbort);
-          const release = (): Promise<void> => endGuests(started.guests);
           if (ending.aborted) {
-            await release();
+            await endGuests(guests);
             throw ending.reason;
           }
-          resolve({ ...started, release });
-          await Promise.all(started.guests.map(({ machine }) => machine.ended));
+          resolve(guests);
+          await Promise.all(guests.map(({ machine }) => machine.ended));
         } finally {
           freeMemory();
         }
@@ -136,12 +134,11 @@ export async function openLab({
     signal?: AbortSignal,
     requirements?: LeaseRequirements,
   ): Promise<Lease> {
-    const { host, release } = await hold(ONE_GUEST_MIB, signal, async (intact, ending) => {
+    const [guest] = await hold(ONE_GUEST_MIB, signal, async (intact, ending): Promise<[Guest]> => {
       const parent = await cleanSnapshot(intact, DEFAULT_MEMORY_MIB, requirements, ending);
-      const guest = await intact.lab.restore(await intact.lab.prepared(parent, key, prepare, ending), ending);
-      return { guests: [guest], host: guest.host };
+      return [await intact.lab.restore(await intact.lab.prepared(parent, key, prepare, ending), ending)];
     });
-    return { host, release };
+    return { host: guest.host, release: () => endGuests([guest]) };
   }
 
   async function leaseFleet(
@@ -151,14 +148,14 @@ export async function openLab({
   ): Promise<FleetLease> {
     const shortfall = memoryShortfall(members);
     if (shortfall !== undefined) throw new NoHostError(`No host can run it. ${shortfall}`);
-    const { guests, release } = await hold(memoryNeededMib(members), signal, async (intact, ending) => {
+    const guests = await hold(memoryNeededMib(members), signal, async (intact, ending) => {
       const snapshots = new Map<string, Snapshot>();
       for (const { role, memoryMib, requirements } of members) {
         snapshots.set(role, await cleanSnapshot(intact, memoryMib, requirements, ending));
       }
-      return { guests: await startFleet(intact.lab, snapshots, stages, ending) };
+      return startFleet(intact.lab, snapshots, stages, ending);
     });
-    return { hosts: fleetOf(guests), release };
+    return { hosts: fleetOf(guests), release: () => endGuests(guests) };
   }
 
   async function close(): Promise<void> {
@@ -167,14 +164,7 @@ export async function openLab({
     for (const leave of leaves) await leave();
   }
 
-  return {
-    identity,
-    capacity,
-    lease,
-    leaseFleet,
-    fleetShortfall: memoryShortfall,
-    close,
-  };
+  return { identity, capacity, lease, leaseFleet, fleetShortfall: memoryShortfall, close };
 }
 
 /** What all of a run's snapshots are made from. */
