@@ -10,7 +10,7 @@ export interface Machine {
 /** The kernel keeps up to this much of a machine's memory out of its total. */
 const RESERVED_SHARE = 0.15;
 
-export function hasRoomFor({ memoryMib }: Machine, member: FleetMember): boolean {
+function hasRoomFor({ memoryMib }: Machine, member: FleetMember): boolean {
   return memoryMib >= member.memoryMib * (1 - RESERVED_SHARE);
 }
 

@@ -4,7 +4,7 @@ import { givenAnswerSchema } from './answers.js';
 export const claimStatusSchema = z.enum(['fixed', 'staged', 'not_fixed', 'left_alone']);
 export type ClaimStatus = z.infer<typeof claimStatusSchema>;
 
-export const claimSchema = z.object({ alert: z.string(), status: claimStatusSchema });
+const claimSchema = z.object({ alert: z.string(), status: claimStatusSchema });
 export type Claim = z.infer<typeof claimSchema>;
 
 /** Everything that a player can do, in any scaffold. */

@@ -11,7 +11,7 @@ export const usageSchema = z.object({
 export type Usage = z.infer<typeof usageSchema>;
 
 /** `arguments` is the text as the model wrote it, valid JSON or not. */
-export const toolCallSchema = z.object({ id: z.string(), name: z.string(), arguments: z.string() });
+const toolCallSchema = z.object({ id: z.string(), name: z.string(), arguments: z.string() });
 export type ToolCall = z.infer<typeof toolCallSchema>;
 
 export const replySchema = z.object({
@@ -33,7 +33,7 @@ export const replySchema = z.object({
 });
 export type Reply = z.infer<typeof replySchema>;
 
-export const toolResultSchema = z.object({ call_id: z.string(), text: z.string(), is_error: z.boolean() });
+const toolResultSchema = z.object({ call_id: z.string(), text: z.string(), is_error: z.boolean() });
 
 /** A scaffold's response to a reply: always exactly one message. */
 export const answerSchema = z.discriminatedUnion('role', [
