@@ -39,6 +39,8 @@ export async function openHosts(
     for (const host of connected) await vet?.({ name: host.entry.name, labels: labelsOf(host) });
     for (const line of failures.flatMap(({ message }) => message.split('\n'))) log(line);
     const lab = hasLab ? await openLabUnlessStopped(options, signal) : null;
+    // A stop leaves out the hosts that were still opening, and a run would record that as a change of its hosts.
+    if (!lab) signal.throwIfAborted();
     const providers = [
       ...connected.map((host) => new RemoteHostProvider(host, log)),
       ...(lab ? labProviders(lab) : []),
