@@ -1,12 +1,16 @@
-import { readFile, writeFile } from 'node:fs/promises';
+import { mkdir, readFile, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { brotliDecompressSync } from 'node:zlib';
 import fc from 'fast-check';
-import { expect, test } from 'vitest';
+import { expect, test, vi } from 'vitest';
 import { sha256 } from '../../src/core/util/sha256.js';
+import { freezeLadder } from '../../src/ladder/plan/freeze.js';
+import { RunFolder } from '../../src/receipts/folder/run-folder.js';
 import { pageLines, unpackedLine } from '../../src/results/archive/packed-page.js';
 import { bundleRun } from '../../src/results/bundle/bundle.js';
 import { Redactor } from '../../src/results/redact/redactor.js';
+import { ownPack } from '../ladder/own-pack.js';
+import { scratchFolder } from '../scratch-folder.js';
 import { filesIn, MODEL, readJson, sharedRun, unzip, verdictOn } from './forge.js';
 
 const PRINTED = [
@@ -71,6 +75,29 @@ test("withheld recipes keep their hashes and the plan's, and no control's transc
   expect(await readFile(join(folder, control), 'utf8')).toContain(solution);
   expect(await readFile(join(unpacked, control), 'utf8')).not.toContain(solution);
   expect(text).not.toContain(process.env.LARGE_RUN_SEED);
+});
+
+test.each([
+  ['app.json', '{ "listen": "172.20.4.9", }\n'],
+  ['gates/front.json', '{"listen":"172.20.4.9"}'],
+  ['index.br', 'listen 172.20.4.9\n'],
+])("a fault's own file %s is bundled and redacted, whatever its name suggests", async (name, content) => {
+  // Packed files are searched only if there is a key to look for.
+  vi.stubEnv('OPENAI_API_KEY', 'a-key-that-is-in-no-file');
+  const [{ pack }, home] = [await ownPack(), await scratchFolder()];
+  const path = `faults/own_disk/files/${name}`;
+  await mkdir(dirname(join(pack, path)), { recursive: true });
+  await writeFile(join(pack, path), content);
+  const planned = await freezeLadder({ models: ['script/idle'], scenarios: ['own'], packs: [pack] });
+  const folder = await RunFolder.open(join(home, 'run'), planned, (value) => value);
+  await folder.begin(planned, null);
+  await folder.close();
+
+  const out = join(home, 'out.zip');
+  await bundleRun(join(home, 'run'), { out, redact: true });
+  expect(await verdictOn(out)).toBe('verified');
+  const bundledFile = await readFile(join(await unzip(out), 'frozen/pack', path), 'utf8');
+  expect(bundledFile.replace(/198\.18\.0\.\d+/, 'ALIAS')).toBe(content.replace('172.20.4.9', 'ALIAS'));
 });
 
 test('a redaction that would change what is judged is refused', async () => {

@@ -10,10 +10,10 @@ export const BUNDLE_FILE = 'bundle.json';
 const TRY_FILE =
   /^(?:episodes\/([^/]+)|failed-tries\/([^/]+)\/[1-9]\d*)\/(?:(?:evidence|transcript|result)\.json|agent\.log)$/;
 const REGRADE_FILE = /^regrades\/[^/]+\/regrade\.json$/;
+const COPY = String.raw`^(?:frozen|amended/\d+)/(?:built-in|pack)`;
+const GATE_RECORD = new RegExp(String.raw`${COPY}/gates/[^/]+\.json$`);
 const FAULT_RECIPE = String.raw`(?:base|faults/[^/]+)/(?:(?:arm|start|undo)\.sh|(?:controls|files)/.+)`;
-const RECIPE = new RegExp(
-  String.raw`^(?:frozen|amended/\d+)/(?:built-in|pack)/(?:${FAULT_RECIPE}|gates/[^/]+\.evidence\.br)$`,
-);
+const RECIPE = new RegExp(String.raw`${COPY}/(?:${FAULT_RECIPE}|gates/[^/]+\.evidence\.br)$`);
 
 /** The episode whose try left this file, if one did. */
 export function episodeOf(name: string): string | undefined {
@@ -33,6 +33,15 @@ export function triesIn(names: readonly string[]): Map<string, Set<string>> {
 
 export function isRegrade(name: string): boolean {
   return REGRADE_FILE.test(name);
+}
+
+export function isGateRecord(name: string): boolean {
+  return GATE_RECORD.test(name);
+}
+
+/** Whether the file is compressed with Brotli. Only gate evidence is. */
+export function isPacked(name: string): boolean {
+  return name.endsWith('.evidence.br');
 }
 
 /** Whether the file shows how a fault is armed or fixed. Gate evidence does: it shows the host after each solution. */

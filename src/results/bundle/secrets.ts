@@ -7,6 +7,7 @@ import { providers } from '../../players/model/providers/providers.js';
 import { SHORTEST_KEY } from '../../receipts/folder/scrub.js';
 import type { Run } from '../../receipts/formats/plan.js';
 import type { Chunks, Contents } from '../archive/contents.js';
+import { isPacked } from '../archive/layout.js';
 import { pageLines, unpackedLine } from '../archive/packed-page.js';
 
 const WELL_KNOWN =
@@ -65,7 +66,7 @@ export async function* withoutSecrets(name: string, chunks: Chunks, { encodings 
     tail = joined.subarray(-overlap);
     const unpacked = isPage && unpackedLine(bytes);
     if (unpacked) search(unpacked);
-    if (name.endsWith('.br')) packed.push(bytes);
+    if (isPacked(name)) packed.push(bytes);
     yield bytes;
   }
   if (packed.length > 0 && encodings.length > 0) search(brotliDecompressSync(Buffer.concat(packed)));

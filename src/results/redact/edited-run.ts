@@ -2,7 +2,7 @@ import { mkdir, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { brotliCompressSync, brotliDecompressSync, constants } from 'node:zlib';
 import { UsageError } from '../../core/usage-error.js';
-import { jsonFile } from '../../core/util/json.js';
+import { jsonFile, tryParseJson } from '../../core/util/json.js';
 import { sha256, sha256OfChunks } from '../../core/util/sha256.js';
 import { LEDGER_FILE } from '../../receipts/folder/ledger.js';
 import { FACTORS } from '../../receipts/formats/axes.js';
@@ -10,7 +10,7 @@ import type { BundleRecord } from '../../receipts/formats/bundle.js';
 import type { Run } from '../../receipts/formats/plan.js';
 import { supersededEpisodes } from '../../receipts/formats/plan-history.js';
 import type { Chunks, Contents } from '../archive/contents.js';
-import { copiedFiles, isRecipe, isRegrade, triesIn } from '../archive/layout.js';
+import { copiedFiles, isPacked, isRecipe, isRegrade, triesIn } from '../archive/layout.js';
 import { readChecked } from '../archive/read-checked.js';
 import { ledgerLines } from '../archive/stored-receipts.js';
 import { checkPlan } from '../verify/plan.js';
@@ -114,13 +114,13 @@ async function redactorFor(source: Contents, run: Run, asked: NonNullable<Editin
 
 /** A file in which nothing changes keeps its bytes. */
 function redactFile(name: string, content: Buffer, redactor: Redactor): Buffer {
-  const isPacked = name.endsWith('.br');
-  const text = (isPacked ? brotliDecompressSync(content) : content).toString();
-  if (!isPacked && !name.endsWith('.json')) return Buffer.from(redactor.text(text));
-  const data: unknown = JSON.parse(text);
-  const redacted = JSON.stringify(redactor.data(data));
-  if (redacted === JSON.stringify(data)) return content;
-  return isPacked ? brotliCompressSync(redacted, COMPRESSION) : Buffer.from(redacted);
+  const text = (isPacked(name) ? brotliDecompressSync(content) : content).toString();
+  // A fault's own .json file may be a template, or broken on purpose.
+  const data = isPacked(name) || name.endsWith('.json') ? tryParseJson(text) : undefined;
+  const was = data === undefined ? text : JSON.stringify(data);
+  const redacted = data === undefined ? redactor.text(text) : JSON.stringify(redactor.data(data));
+  if (redacted === was) return content;
+  return isPacked(name) ? brotliCompressSync(redacted, COMPRESSION) : Buffer.from(redacted);
 }
 
 async function* editedLedger(source: Contents, edit: <Data>(data: Data) => Data): AsyncIterable<string> {

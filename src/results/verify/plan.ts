@@ -10,7 +10,7 @@ import { idAtRevision } from '../../receipts/formats/planned.js';
 import { isAgent } from '../../receipts/formats/player-kind.js';
 import type { Contents } from '../archive/contents.js';
 import { Disagreement, requireSame } from '../archive/disagreement.js';
-import { copiedFiles, isRecipe } from '../archive/layout.js';
+import { copiedFiles, isGateRecord, isRecipe } from '../archive/layout.js';
 import { readChecked } from '../archive/read-checked.js';
 import { inTime } from '../archive/rescore.js';
 
@@ -28,7 +28,7 @@ export async function checkPlan(contents: Contents, run: Run, withheld: FileHash
     const isWithheld = !contents.has(name) && isRecipe(name) && Object.hasOwn(withheld, name);
     if (!actual.has(name)) actual.set(name, isWithheld ? withheld[name] : await sha256OfChunks(contents.stream(name)));
     if (actual.get(name) !== hash) throw new Disagreement(name, `does not have the hash that ${RUN} gives it`);
-    if (/\/gates\/[^/]+\.json$/.test(name)) await readChecked(contents, name, 'gate');
+    if (isGateRecord(name)) await readChecked(contents, name, 'gate');
   }
 }
 
