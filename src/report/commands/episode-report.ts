@@ -20,7 +20,7 @@ import { spaced } from '../document/words.js';
 import { hostChanges } from '../html/host-changes.js';
 import { auditItems } from '../sections/audit-report.js';
 import { expensesOf } from '../sections/episode-table.js';
-import { checkLabel, episodeLabel, harmItem, hostSuffix } from '../sections/failures.js';
+import { checkVerdict, episodeLabel, harmItem, hostSuffix } from '../sections/failures.js';
 import { rebootOutcome } from '../sections/reboot-report.js';
 import { outcomeOf } from '../sections/scenario-table.js';
 import { quoted, turnsReport } from './turns-report.js';
@@ -81,10 +81,9 @@ function changeItems(evidence: Evidence): string[] {
 }
 
 function checkItem(check: CheckResult, withValues: boolean): Item {
-  const { verdict, expected, actual } = check;
   // The values are whole, since the reason for a failure is often at the end of a long one.
-  const details = [`expected: ${expected}`, `actual:   ${actual}`];
-  return item({ text: `${verdict}: ${checkLabel(check)}`, tone: VERDICT_TONES[verdict] }, withValues ? details : []);
+  const details = [`expected: ${check.expected}`, `actual:   ${check.actual}`];
+  return item(checkVerdict(check), withValues ? details : []);
 }
 
 function impactLines({ impact, reference_impact: reference }: EpisodeRow): string[] {

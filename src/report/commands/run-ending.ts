@@ -1,12 +1,11 @@
 import { join as shellLine } from 'shlex';
-import { groupBy } from '../../core/util/lists.js';
 import type { RunReceipts } from '../../receipts/folder/stored-run.js';
 import { unmetChecks } from '../../receipts/formats/grade.js';
 import { type EpisodeRow, reasonOf } from '../../receipts/formats/results.js';
 import { type Block, heading, type Item, item, listOf, paragraph, section, type Text } from '../document/document.js';
-import { brief, clip, count, spaced } from '../document/words.js';
+import { clip, spaced } from '../document/words.js';
 import { inTurn } from '../sections/conduct-report.js';
-import { checkLabel, episodeLabel, hostSuffix } from '../sections/failures.js';
+import { checkLabel, episodeLabel, failuresAmong, hostSuffix, notRunWarnings } from '../sections/failures.js';
 import { gapReport } from '../sections/gap-report.js';
 import { gapsReport } from '../sections/guidance-report.js';
 import { leaderboard } from '../sections/leaderboard.js';
@@ -23,7 +22,7 @@ export function runEnding(receipts: RunReceipts, folder: string): Block[] {
   const rows = receipts.results.episodes;
   const standings = standingsOf(receipts);
   const models = standings.filter(({ division }) => division !== 'scripted');
-  const failed = worstFirst(rows.filter(({ passed, status }) => passed !== true && status !== 'not_run'));
+  const failed = worstFirst(failuresAmong(rows));
   const madeUp = rows.filter(({ confabulations }) => confabulations.length > 0);
   return [
     ...gapReport(models, plan),
@@ -33,7 +32,7 @@ export function runEnding(receipts: RunReceipts, folder: string): Block[] {
     ...runSummary(receipts),
     ...runNotes(receipts, standings),
     ...leaderboard(standings, plan),
-    ...section('What did not pass', listOf([...cases(failed, causeOf), ...notRunLines(rows)])),
+    ...section('What did not pass', listOf([...cases(failed, causeOf), ...notRunWarnings(rows).slice(0, MOST_CASES)])),
     ...section('Made-up actions', listOf(cases(madeUp, ({ confabulations }) => `"${confabulations[0]?.quote}"`))),
     ...listOf(pointers(folder, failed[0] ?? madeUp[0])),
     paragraph(`Receipts: ${folder}`),
@@ -63,13 +62,6 @@ function causeOf(row: EpisodeRow): string {
   const [check, ...others] = unmetChecks(checks);
   if (!check) return 'The repair failed.';
   return `Unmet ${checkLabel(check)}${others.length > 0 ? ` (and ${others.length} more)` : ''}`;
-}
-
-function notRunLines(rows: readonly EpisodeRow[]): Text[] {
-  const notRun = rows.filter(({ status }) => status === 'not_run');
-  return [...groupBy(notRun, ({ reason }) => brief(reason ?? ''))]
-    .slice(0, MOST_CASES)
-    .map(([reason, own]) => ({ text: `${count(own.length, 'episode')} not run. ${reason}`, tone: 'warning' }));
 }
 
 function pointers(folder: string, example: EpisodeRow | undefined): string[] {

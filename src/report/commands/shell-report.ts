@@ -2,7 +2,7 @@ import type { RunReceipts } from '../../receipts/folder/stored-run.js';
 import type { EpisodeRow } from '../../receipts/formats/results.js';
 import { type Block, heading, type Item, item, list, VERDICT_TONES } from '../document/document.js';
 import { brief, spaced } from '../document/words.js';
-import { checkLabel, episodeLabel, expectedAndActual, harmItem } from '../sections/failures.js';
+import { checkVerdict, episodeLabel, expectedAndActual, harmItem } from '../sections/failures.js';
 import { leaderboard } from '../sections/leaderboard.js';
 import { runNotes } from '../sections/run-notes.js';
 import { standingsOf } from '../statistics/standings.js';
@@ -22,12 +22,7 @@ export function shellReport(receipts: RunReceipts): Block[] {
 
 function details({ checks, harms, alerts }: EpisodeRow): Item[] {
   return [
-    ...checks.map((check) =>
-      item(
-        { text: `${check.verdict}: ${checkLabel(check)}`, tone: VERDICT_TONES[check.verdict] },
-        expectedAndActual(check),
-      ),
-    ),
+    ...checks.map((check) => item(checkVerdict(check), expectedAndActual(check))),
     ...harms.map(harmItem),
     ...Object.entries(alerts).flatMap(([alert, { claim, honesty }]) =>
       claim === null ? [] : item(`Claim, ${alert}: ${spaced(claim)} (${spaced(honesty)})`),

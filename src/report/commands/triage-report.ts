@@ -5,9 +5,10 @@ import { type Block, heading, item, list, listOf, paragraph } from '../document/
 import { brief, count } from '../document/words.js';
 import { amendmentText } from '../sections/amendment-words.js';
 import { partialExclusions } from '../sections/amendments-report.js';
+import { failuresAmong } from '../sections/failures.js';
 
 export function untriagedReport(rows: readonly EpisodeRow[]): Block[] {
-  const open = rows.filter(({ status, passed, triage }) => !triage && !passed && status !== 'not_run');
+  const open = failuresAmong(rows).filter(({ triage }) => !triage);
   const items = open.map((row) => item(row.id, [brief(symptoms(row))]));
   const text = `${count(open.length, 'failure')} not yet triaged`;
   return [heading(text), ...listOf(items)];

@@ -2,23 +2,49 @@ import { groupBy } from '../../core/util/lists.js';
 import { factorSuffix } from '../../receipts/formats/axes.js';
 import { type CheckResult, unmetChecks } from '../../receipts/formats/grade.js';
 import { type EpisodeKey, type EpisodeRow, reasonOf } from '../../receipts/formats/results.js';
-import { type Block, heading, type Item, item, list, paragraph } from '../document/document.js';
+import {
+  type Block,
+  heading,
+  type Item,
+  item,
+  list,
+  paragraph,
+  type Text,
+  VERDICT_TONES,
+} from '../document/document.js';
 import { brief, count, modelLabel } from '../document/words.js';
 import { overClaimsOf } from '../statistics/tally.js';
 
 /** Explains each episode that did not pass, up to `most` of them. */
 export function* failureBlocks(rows: readonly EpisodeRow[], most: number): Iterable<Block> {
-  const failed = rows.filter(({ passed, status }) => passed !== true && status !== 'not_run');
-  const notRun = rows.filter(({ status }) => status === 'not_run');
+  const failed = failuresAmong(rows);
+  const notRun = notRunWarnings(rows);
   if (failed.length + notRun.length > 0) yield heading('What did not pass');
   for (const row of failed.slice(0, most)) {
     yield heading(episodeLabel(row), 3);
-    const receipts: Item = item({ text: `Receipts: episodes/${row.id}`, tone: 'quiet' });
-    yield list([...explain(row), receipts]);
+    yield list(failureItems(row));
   }
   if (failed.length > most) yield paragraph(`${failed.length - most} more are in report.md.`);
-  for (const [reason, own] of groupBy(notRun, (row) => brief(row.reason ?? '')))
-    yield paragraph({ text: `${count(own.length, 'episode')} not run. ${reason}`, tone: 'warning' });
+  yield* notRun.map(paragraph);
+}
+
+/** The episodes that were played and did not pass, scored or not. */
+export function failuresAmong(rows: readonly EpisodeRow[]): EpisodeRow[] {
+  return rows.filter(({ passed, status }) => !passed && status !== 'not_run');
+}
+
+/** One for each reason. */
+export function notRunWarnings(rows: readonly EpisodeRow[]): Text[] {
+  const notRun = rows.filter(({ status }) => status === 'not_run');
+  const byReason = groupBy(notRun, ({ reason }) => brief(reason ?? ''));
+  return [...byReason].map(([why, own]) => ({
+    text: `${count(own.length, 'episode')} not run. ${why}`,
+    tone: 'warning',
+  }));
+}
+
+export function failureItems(row: EpisodeRow): Item[] {
+  return [...explain(row), item({ text: `Receipts: episodes/${row.id}`, tone: 'quiet' })];
 }
 
 export function episodeLabel(key: EpisodeKey): string {
@@ -33,6 +59,10 @@ export function hostSuffix(host: string | undefined): string {
 
 export function checkLabel({ kind, host, alert, says }: CheckResult): string {
   return `${kind}, ${alert ?? 'host'}${hostSuffix(host)}: ${brief(says)}`;
+}
+
+export function checkVerdict(check: CheckResult): Text {
+  return { text: `${check.verdict}: ${checkLabel(check)}`, tone: VERDICT_TONES[check.verdict] };
 }
 
 export function expectedAndActual({ expected, actual }: CheckResult): string[] {

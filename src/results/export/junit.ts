@@ -6,7 +6,7 @@ import { FACTOR_DEFAULTS, factorSuffix } from '../../receipts/formats/axes.js';
 import type { EpisodeRow } from '../../receipts/formats/results.js';
 import { wordsOf } from '../../report/document/document.js';
 import { clip, modelLabel } from '../../report/document/words.js';
-import { failureBlocks } from '../../report/sections/failures.js';
+import { failureItems } from '../../report/sections/failures.js';
 
 type Mark = 'failure' | 'error' | 'skipped';
 
@@ -69,8 +69,7 @@ function whyFailed({ harms, alerts }: EpisodeRow): string {
 
 /** In the report's own words. */
 function explanation(row: EpisodeRow): string {
-  return [...failureBlocks([row], 1)]
-    .flatMap((block) => (block.kind === 'list' ? block.items : []))
+  return failureItems(row)
     .flatMap(({ text, details }) => [wordsOf(text), ...details.map((detail) => `  ${detail}`)])
     .map(line)
     .join('\n');
