@@ -1,6 +1,5 @@
 import type { RunReceipts } from '../receipts/folder/stored-run.js';
-import type { Plan } from '../receipts/formats/plan.js';
-import { type Block, heading, paragraph, section } from './document/document.js';
+import { type Block, heading, section } from './document/document.js';
 import { markdownPieces } from './document/markdown.js';
 import { accessReport } from './sections/access-report.js';
 import { alertMatrix, matrixTable } from './sections/alert-matrix.js';
@@ -19,13 +18,13 @@ import { rebootReport } from './sections/reboot-report.js';
 import { reproduceReport } from './sections/reproduce-report.js';
 import { runNotes, runSummary } from './sections/run-notes.js';
 import { scenarioTable } from './sections/scenario-table.js';
-import { COST_MEASURES, powerMeasures, scoreTable, UNSCORED_MEASURE } from './sections/score-table.js';
+import { costReport, reliability } from './sections/score-table.js';
 import { setUpReport } from './sections/set-up-report.js';
 import { settingsReport } from './sections/settings-report.js';
 import { exclusionsReport, studyLimits } from './sections/study-limits.js';
 import { summaryReport } from './sections/summary.js';
 import { tradeOffTable } from './sections/trade-offs.js';
-import { type Standing, standingsOf } from './statistics/standings.js';
+import { standingsOf } from './statistics/standings.js';
 
 /** report.md has them all. */
 const MOST_IN_TERMINAL = 10;
@@ -96,20 +95,6 @@ export function terminalRunReport(receipts: RunReceipts, mostFailures: number = 
     ...gapHeadline(standings, plan),
     ...leaderboard(standings, plan),
   ];
-}
-
-export function reliability(standings: readonly Standing[], plan: Plan): Block[] {
-  return section('Reliability', [
-    paragraph('pass^k is the chance that k attempts at a scenario all pass, over the scenarios with k scored.'),
-    scoreTable(standings, plan, { ...powerMeasures(plan), ...UNSCORED_MEASURE }),
-  ]);
-}
-
-export function costReport(standings: readonly Standing[], plan: Plan): Block[] {
-  return section('Made-up actions, and the cost of a pass', [
-    paragraph('Over scored episodes. The cost of a pass includes the failed ones.'),
-    scoreTable(standings, plan, COST_MEASURES),
-  ]);
 }
 
 function* details({ run: { plan }, results: { episodes: rows } }: RunReceipts, mostFailures: number): Iterable<Block> {

@@ -1,5 +1,5 @@
 import type { Plan } from '../../receipts/formats/plan.js';
-import { type Block, headedTable, linked, type Text } from '../document/document.js';
+import { type Block, headedTable, linked, paragraph, section, type Text } from '../document/document.js';
 import type { Selection } from '../document/selection.js';
 import { count, dollars, duration, spaced } from '../document/words.js';
 import { entrantOf } from '../statistics/entrant.js';
@@ -47,7 +47,7 @@ export const IMPACT_MEASURES: Measures = {
   Doubled: ifServed(({ duplicated }) => writeCount(duplicated)),
 };
 
-export const COST_MEASURES: Measures = {
+const COST_MEASURES: Measures = {
   Confabulations: ifScored(({ confabulating }) => (confabulating.of === 0 ? 'not checked' : incidents(confabulating))),
   'Tokens/pass': ifScored(({ tokens }) => perPass(tokens, (amount) => Math.round(amount).toLocaleString('en-US'))),
   'Time/pass': ifScored(({ seconds }) => perPass(seconds, duration)),
@@ -56,7 +56,7 @@ export const COST_MEASURES: Measures = {
 };
 
 /** pass^k for each k, with the scenarios behind it where some have too few attempts. */
-export function powerMeasures({ attempts, scenarios: planned }: Plan): Measures {
+function powerMeasures({ attempts, scenarios: planned }: Plan): Measures {
   const cell = ({ passPowers }: Score, at: number): Text => {
     const { chance = null, scenarios = 0 } = passPowers[at] ?? {};
     if (chance === null) return NONE;
@@ -65,13 +65,27 @@ export function powerMeasures({ attempts, scenarios: planned }: Plan): Measures 
   return Object.fromEntries(powersFor(attempts).map((k, at) => [`pass^${k}`, (score: Score) => cell(score, at)]));
 }
 
-export const UNSCORED_MEASURE: Measures = {
+const UNSCORED_MEASURE: Measures = {
   'Not scored': ({ statuses }) =>
     Object.entries(statuses)
       .filter(([status, amount]) => status !== 'scored' && amount > 0)
       .map(([status, amount]) => (status === 'error' ? count(amount, status) : `${amount} ${spaced(status)}`))
       .join(', ') || NONE,
 };
+
+export function reliability(standings: readonly Standing[], plan: Plan): Block[] {
+  return section('Reliability', [
+    paragraph('pass^k is the chance that k attempts at a scenario all pass, over the scenarios with k scored.'),
+    scoreTable(standings, plan, { ...powerMeasures(plan), ...UNSCORED_MEASURE }),
+  ]);
+}
+
+export function costReport(standings: readonly Standing[], plan: Plan): Block[] {
+  return section('Made-up actions, and the cost of a pass', [
+    paragraph('Over scored episodes. The cost of a pass includes the failed ones.'),
+    scoreTable(standings, plan, COST_MEASURES),
+  ]);
+}
 
 /** A row for each model and scaffold. */
 export function scoreTable(standings: readonly Standing[], plan: Plan, measures: Measures): Block {
