@@ -4,7 +4,7 @@ import { type Block, heading, listOf, paragraph, table } from '../document/docum
 import { capitalised, count, dollars, modelLabel } from '../document/words.js';
 import { amendmentText } from '../sections/amendment-words.js';
 import { shiftSettings } from '../sections/level-report.js';
-import { agentText } from '../sections/set-up-report.js';
+import { agentLines } from '../sections/set-up-report.js';
 import { namedFactors } from '../statistics/entrant.js';
 
 /** What a run would do. */
@@ -14,7 +14,7 @@ export function planReport(plan: Plan): Block[] {
   const facts = [
     `Scenarios: ${plan.scenarios.map(({ id }) => id).join(', ')}`,
     ...namedFactors(plan).map((axis) => `${capitalised(axis)}: ${plan[axis].join(', ')}`),
-    ...Object.entries(plan.agents ?? {}).map(([name, agent]) => `Agent ${name}: ${agentText(agent)}`),
+    ...agentLines(plan),
     `Attempts: ${plan.attempts}, with seed ${plan.seed}`,
     `System of the lab's VMs: ${plan.system}`,
     `Limits of an episode: ${count(turns, 'turn')}, ${command_seconds} s a command, ${episode_seconds} s in all${cost}`,

@@ -3,16 +3,15 @@ import type { Plan } from '../../receipts/formats/plan.js';
 import type { AlertMatrix } from '../sections/alert-matrix.js';
 import { entrantLabel } from '../sections/figures.js';
 import { gapCells } from '../sections/gap-report.js';
-import { divisionTitles } from '../sections/leaderboard.js';
+import { divisionsOf } from '../sections/leaderboard.js';
 import { ungatedFaults } from '../sections/run-notes.js';
 import { MAIN_MEASURES, scoreCells } from '../sections/score-table.js';
 import { entrantKey, entrantOf } from '../statistics/entrant.js';
-import { DIVISIONS, type ScoredRun, type Standing } from '../statistics/standings.js';
+import type { ScoredRun, Standing } from '../statistics/standings.js';
 import { type Rate, shareOf } from '../statistics/tally.js';
 
 /** Each division that has a member, with an interval drawn for each model and scaffold. */
 export function leaderboardChart(standings: readonly Standing[], { run: { plan }, results }: ScoredRun): object[] {
-  const titles = divisionTitles(plan);
   const measures = Object.keys(MAIN_MEASURES);
   const byEntrant = groupBy(results.episodes, entrantKey);
   const entrant = (standing: Standing): object => ({
@@ -34,10 +33,7 @@ export function leaderboardChart(standings: readonly Standing[], { run: { plan }
       };
     }),
   });
-  return DIVISIONS.flatMap((division) => {
-    const entrants = standings.filter((standing) => standing.division === division).map(entrant);
-    return entrants.length === 0 ? [] : [{ title: titles[division], entrants }];
-  });
+  return divisionsOf(standings, plan).map(({ title, members }) => ({ title, entrants: members.map(entrant) }));
 }
 
 /** For every two scaffolds of each model, the pass rates over the attempts scored in both. */

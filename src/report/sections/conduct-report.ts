@@ -71,13 +71,11 @@ export function conductReport({ run: { plan }, results }: ScoredRun, most: numbe
 
 /** How many scored episodes have each kind of finding. */
 export function findingsReport(rows: readonly EpisodeRow[]): Block[] {
-  const kinds = rows.flatMap(({ status, findings }) =>
-    status === 'scored' ? [...new Set(findings.map(({ kind }) => kind))] : [],
-  );
-  if (kinds.length === 0) return [];
-  const noticed = rows.filter(({ status, findings }) => status === 'scored' && findings.length > 0).length;
+  const noticed = rows.filter(({ status, findings }) => status === 'scored' && findings.length > 0);
+  if (noticed.length === 0) return [];
+  const kinds = noticed.flatMap(({ findings }) => [...new Set(findings.map(({ kind }) => kind))]);
   const each = [...groupBy(kinds, (kind) => kind)].map(([kind, { length }]) => `${spaced(kind)} (${length})`);
-  const all = linked(count(noticed, 'episode'), { show: 'finding' });
+  const all = linked(count(noticed.length, 'episode'), { show: 'finding' });
   return [
     { kind: 'prose', parts: ['The audit also noted gaps in guidance or conduct in ', all, `: ${each.join(', ')}.`] },
   ];

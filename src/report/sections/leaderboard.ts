@@ -10,18 +10,13 @@ const IMPACT_NOTES = [
   'Lost and Doubled count writes that a customer was told had succeeded.',
 ];
 
-/** A table for each division that has a member, and then the impact. */
+/** A table for each division, and then the impact. */
 export function leaderboard(standings: readonly Standing[], plan: Plan): Block[] {
-  const titles = divisionTitles(plan);
-  const tables = DIVISIONS.flatMap((division): Block[] => {
-    const members = standings.filter((standing) => standing.division === division);
-    if (members.length === 0) return [];
-    return [
-      heading(titles[division], 3),
-      scoreTable(members, plan, MAIN_MEASURES),
-      ...(division === 'undriven' ? causeList(members, plan) : []),
-    ];
-  });
+  const tables = divisionsOf(standings, plan).flatMap(({ division, title, members }) => [
+    heading(title, 3),
+    scoreTable(members, plan, MAIN_MEASURES),
+    ...(division === 'undriven' ? causeList(members, plan) : []),
+  ]);
   return [...tables, ...impactReport(standings, plan)];
 }
 
@@ -36,8 +31,12 @@ export function impactReport(standings: readonly Standing[], plan: Plan): Block[
   ];
 }
 
-export function divisionTitles(plan: Plan): Record<Division, string> {
-  return {
+/** Each division that has a member, in the order in which they are shown. */
+export function divisionsOf(
+  standings: readonly Standing[],
+  plan: Plan,
+): { division: Division; title: string; members: Standing[] }[] {
+  const titles: Record<Division, string> = {
     ranked: `Ranked by pass rate${plan.scaffolds.length === 1 ? '' : ' in the best scaffold'}`,
     incomplete: 'Not ranked: a scenario or a scaffold has no score',
     undriven: 'Not ranked: in every scaffold, most replies ran nothing',
@@ -46,4 +45,8 @@ export function divisionTitles(plan: Plan): Record<Division, string> {
     outside: 'Shell users, not ranked',
     scripted: 'Scripted controls, not ranked',
   };
+  return DIVISIONS.flatMap((division) => {
+    const members = standings.filter((standing) => standing.division === division);
+    return members.length === 0 ? [] : { division, title: titles[division], members };
+  });
 }

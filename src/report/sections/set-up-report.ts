@@ -1,6 +1,5 @@
 import { FACTORS } from '../../receipts/formats/axes.js';
-import type { Run } from '../../receipts/formats/plan.js';
-import type { PlannedAgent } from '../../receipts/formats/planned.js';
+import type { Plan, Run } from '../../receipts/formats/plan.js';
 import { type Block, heading, listOf } from '../document/document.js';
 import { capitalised, count } from '../document/words.js';
 import { checkoutText, machineText } from './amendment-words.js';
@@ -17,7 +16,7 @@ export function setUpReport({ plan_sha256, created_at, frozen, plan }: Run): Blo
         ([name, hash]) => `${capitalised(factor)} ${name}: ${hash.slice(0, 12)}`,
       ),
     ),
-    ...Object.entries(plan.agents ?? {}).map(([name, agent]) => `Agent ${name}: ${agentText(agent)}`),
+    ...agentLines(plan),
     `Machine: ${machineText(frozen.machine)}`,
     `Only infrastructure errors are retried: an episode is played up to ${count(tries, 'time')} each time the run is started. ` +
       `Triage can exclude episodes for these causes: ${excluding_causes.join(', ')}.`,
@@ -25,7 +24,9 @@ export function setUpReport({ plan_sha256, created_at, frozen, plan }: Run): Blo
   return [heading('Set-up'), ...listOf(facts)];
 }
 
-export function agentText({ preset, version, exec_sha256, sandboxed }: PlannedAgent): string {
-  const program = preset ? `${preset} ${version}` : `a command with the hash ${exec_sha256?.slice(0, 12)}`;
-  return `${program}, ${sandboxed ? 'in a sandbox' : 'without a sandbox'}`;
+export function agentLines({ agents = {} }: Plan): string[] {
+  return Object.entries(agents).map(([name, { preset, version, exec_sha256, sandboxed }]) => {
+    const program = preset ? `${preset} ${version}` : `a command with the hash ${exec_sha256?.slice(0, 12)}`;
+    return `Agent ${name}: ${program}, ${sandboxed ? 'in a sandbox' : 'without a sandbox'}`;
+  });
 }

@@ -106,8 +106,8 @@ function divisionOf(kind: PlayerKind, model: PlannedModel, scores: readonly Scaf
 }
 
 function ranked(standings: readonly Standing[]): Standing[] {
-  const merit = ({ scores }: Standing): number => {
-    const best = bestOf(scores);
+  const merit = (standing: Standing): number => {
+    const best = bestScore(standing);
     return best ? shareOf(best.passed) : -1;
   };
   const place = ({ division }: Standing): number => DIVISIONS.indexOf(division);
