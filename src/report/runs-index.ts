@@ -25,7 +25,7 @@ const BUNDLE = /\.zip(\.sig)?$/;
 const MARK = '<!-- boxscore rewrites this table of runs. Remove this line to keep your own text. -->';
 
 /** Rewrites the table of runs beside this run, if it lies in a receipts folder. `own` saves reading this run. */
-export async function updateRunsIndex(runFolder: string, own?: RunReceipts): Promise<void> {
+export async function updateRunsIndex(runFolder: string, own: RunReceipts): Promise<void> {
   const folder = dirname(resolve(runFolder));
   if (!(await isOurs(folder))) return;
   const runs: { frozen: string; line: string }[] = [];

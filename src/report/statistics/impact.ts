@@ -38,7 +38,7 @@ export function impactScore(rows: readonly EpisodeRow[]): ImpactScore | null {
   return own && { ...own, reference: impactTotals(served.flatMap(({ reference_impact }) => reference_impact ?? [])) };
 }
 
-export function impactTotals(impacts: readonly Impact[]): ImpactTotals | null {
+function impactTotals(impacts: readonly Impact[]): ImpactTotals | null {
   if (impacts.length === 0) return null;
   const sumOf = (field: keyof Impact): number => total(impacts.map((impact) => impact[field] ?? 0));
   const writes = (field: keyof Impact): WriteCount => ({

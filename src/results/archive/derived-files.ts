@@ -7,7 +7,7 @@ import { markdownReport } from '../../report/run-report.js';
 import type { Chunks, Contents } from './contents.js';
 import { readPlayed } from './read-checked.js';
 
-export type Makers = Record<string, () => Chunks>;
+type Makers = Record<string, () => Chunks>;
 
 /** The files derived from the recorded ones. `bundle` writes them, and `verify` recomputes them. */
 export function reportFiles(contents: Contents, receipts: RunReceipts): Makers {

@@ -1,9 +1,9 @@
 import { Readable } from 'node:stream';
 import { text } from 'node:stream/consumers';
 import { sha256, sha256OfChunks } from '../../core/util/sha256.js';
-import type { RunReceipts } from '../../receipts/folder/stored-run.js';
+import type { Results } from '../../receipts/formats/results.js';
+import { resultsText } from '../../receipts/formats/results-text.js';
 import type { Chunks, Contents } from '../archive/contents.js';
-import type { Makers } from '../archive/derived-files.js';
 import { Disagreement, requireSame } from '../archive/disagreement.js';
 import { pageLines, unpackedLine } from '../archive/packed-page.js';
 import { readChecked } from '../archive/read-checked.js';
@@ -12,8 +12,8 @@ const RESULTS = 'results.json';
 const LONGEST_LINE_SHOWN = 160;
 
 /** The file is parsed only if its bytes differ. The order of a row's fields does not matter. */
-export async function checkResults(contents: Contents, { results }: RunReceipts, makers: Makers): Promise<void> {
-  if (await areSame(contents.stream(RESULTS), makers[RESULTS]?.() ?? [])) return;
+export async function checkResults(contents: Contents, results: Results): Promise<void> {
+  if (await areSame(contents.stream(RESULTS), resultsText(results))) return;
   const stored = await readChecked(contents, RESULTS, 'results');
   // As in `withIdle`.
   for (const list of ['episodes', 'superseded'] as const)

@@ -124,8 +124,8 @@ async function check(
     found.checked.push(`${how} from their evidence: ${count(regraded, 'episode')}, of which ${passed} passed.`);
   }
 
+  await checkResults(contents, episodes.receipts.results);
   const makers = { ...reportFiles(contents, episodes.receipts), ...(bundle && fixedFiles()) };
-  await checkResults(contents, episodes.receipts, makers);
   const asPacker = tolerating(bundle !== null && bundle.boxscore !== VERSION);
   const made = Object.entries(makers).filter(([name]) => name !== 'results.json' && (bundle || contents.has(name)));
   for (const [name, make] of origin.comparesReports ? made : [])
