@@ -1,7 +1,9 @@
 import { readFile, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { bundleRun } from '../../src/index.js';
+import { bundleRun, readRunReceipts } from '../../src/index.js';
+import { readStoredEpisode } from '../../src/receipts/folder/stored-episode.js';
+import { reasonOf } from '../../src/receipts/formats/results.js';
 import { reportRun } from '../../src/results/report-run.js';
 import { scratchFolder } from '../scratch-folder.js';
 import { unzip, verdictOn } from './forge.js';
@@ -30,4 +32,13 @@ test('a new report on it gives its token cap, and causes that fit its turns', as
   const zip = join(await scratchFolder(), 'again.zip');
   await bundleRun(folder, { out: zip });
   expect(await verdictOn(zip)).toBe('verified');
+});
+
+test('an episode that is read alone, as by show and view, has the cause that the report gives it', async () => {
+  const folder = await unzip(BUNDLE);
+  const { run, results } = await readRunReceipts(folder);
+  const reasons = [];
+  for (const key of run.plan.episodes) reasons.push(reasonOf((await readStoredEpisode(folder, run, key)).row));
+  expect(reasons).toEqual(results.episodes.map(reasonOf));
+  expect(reasons).toContain('wrote tool results of its own in place of a call: 3 replies in a row ran nothing');
 });

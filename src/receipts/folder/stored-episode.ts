@@ -5,7 +5,7 @@ import { UsageError } from '../../core/usage-error.js';
 import type { Evidence } from '../formats/evidence.js';
 import { gatherRow } from '../formats/gather.js';
 import type { Run } from '../formats/plan.js';
-import { type EpisodeKey, type EpisodeRow, unscoredOutcome } from '../formats/results.js';
+import { type EpisodeKey, type EpisodeRow, unscoredOutcome, withIdle } from '../formats/results.js';
 import type { Transcript } from '../formats/transcript.js';
 import { isLive, liveRow } from './live-run.js';
 import { readReceipt } from './read-receipt.js';
@@ -32,7 +32,8 @@ export async function readStoredEpisode(
   const isEarlier = number !== undefined && existsSync(earlier);
   const path = isEarlier ? earlier : join(folder, 'episodes', key.id);
   // The result is written last, so the files that are read after it are at least as new.
-  const stored = (await readReceipt(path, 'result'))?.episode;
+  const result = await readReceipt(path, 'result');
+  const stored = result && (await withIdle(result.episode, () => readReceipt(path, 'transcript')));
   if (number !== undefined && !isEarlier && stored?.try !== number)
     throw new UsageError(`Episode ${key.id} has no try ${number} that has ended. Leave out --try to see its latest.`);
   const own = stored ?? (existsSync(path) ? { ...key, ...NO_RESULT } : undefined);
