@@ -1,9 +1,8 @@
 import { mkdir } from 'node:fs/promises';
-import { setTimeout as sleep } from 'node:timers/promises';
-import lockfile from 'proper-lockfile';
 import type { Log } from '../../../core/log.js';
 import { UsageError } from '../../../core/usage-error.js';
 import { Cache } from '../../../hosts/lab/cache.js';
+import { lock } from '../../../hosts/lab/cache-locks.js';
 
 export interface InstallOptions {
   log?: Log;
@@ -18,15 +17,11 @@ export async function inStore<T>(
 ): Promise<T> {
   const folder = new Cache().path('models');
   const path = `${folder}/${name}`;
-  for (; ; await sleep(200, undefined, { signal })) {
-    const unlock = await mkdir(folder, { recursive: true })
-      .then(() => lockfile.lock(path, { realpath: false, stale: 20_000, update: 2000, onCompromised: () => {} }))
-      .catch((error: NodeJS.ErrnoException) => {
-        if (error.code === 'ELOCKED') return null;
-        throw new UsageError(
-          `Cannot write to the cache: ${error.message}. Set BOXSCORE_CACHE to a folder of your own.`,
-        );
-      });
-    if (unlock !== null) return work(path).finally(() => unlock().catch(() => {}));
-  }
+  const unlock = await mkdir(folder, { recursive: true })
+    .then(() => lock(path, { signal }))
+    .catch((error: Error) => {
+      signal?.throwIfAborted();
+      throw new UsageError(`Cannot write to the cache: ${error.message}. Set BOXSCORE_CACHE to a folder of your own.`);
+    });
+  return work(path).finally(unlock);
 }
