@@ -1,11 +1,11 @@
 import type Anthropic from '@anthropic-ai/sdk';
 import type { Reply, Usage } from '../../../core/protocol/messages.js';
-import type { Connection } from './wire.js';
+import type { Exchange } from './exchange.js';
 
 /** The SDK's own accumulator repairs broken JSON, and we need arguments as the model wrote them. */
 export async function readMessageStream(
   events: AsyncIterable<Anthropic.RawMessageStreamEvent>,
-  connection: Connection,
+  exchange: Exchange,
 ): Promise<Reply | null> {
   const blocks: Anthropic.ContentBlock[] = [];
   const argumentTexts = new Map<Anthropic.ContentBlock, string>();
@@ -21,7 +21,7 @@ export async function readMessageStream(
       blocks[event.index] = event.content_block;
     } else if (event.type === 'content_block_delta') {
       const { delta } = event;
-      if (Object.entries(delta).some(([name, value]) => name !== 'type' && value)) connection.noteOutput();
+      if (Object.entries(delta).some(([name, value]) => name !== 'type' && value)) exchange.noteOutput();
       const block = blocks[event.index];
       if (block?.type === 'text' && delta.type === 'text_delta') block.text = (block.text ?? '') + delta.text;
       if (block?.type === 'thinking' && delta.type === 'thinking_delta')

@@ -4,7 +4,7 @@ import type { WireSpec } from '../spec.js';
 import { readMessageStream } from './anthropic-stream.js';
 import { emptyTurn } from './history.js';
 import { cacheMark, withCacheMark } from './prompt-cache.js';
-import { sdkOptions, type Wire } from './wire.js';
+import type { Wire } from './wire.js';
 
 export function anthropicWire(spec: WireSpec): Wire {
   return {
@@ -20,10 +20,10 @@ export function anthropicWire(spec: WireSpec): Wire {
         tools: tools.map(({ name, description, parameters }) => ({ name, description, input_schema: parameters })),
       }),
     }),
-    async send(body, connection): Promise<Reply | null> {
-      const client = new Anthropic({ ...sdkOptions(spec, connection), openTelemetry: false });
+    async send(body, exchange): Promise<Reply | null> {
+      const client = new Anthropic({ ...exchange.sdkOptions, openTelemetry: false });
       const params = { ...body, stream: true } as Anthropic.MessageCreateParamsStreaming;
-      return readMessageStream(await client.messages.create(params, { signal: connection.signal }), connection);
+      return readMessageStream(await client.messages.create(params, { signal: exchange.signal }), exchange);
     },
   };
 }

@@ -1,8 +1,9 @@
 import type OpenAI from 'openai';
 import type { Reply, Usage } from '../../../core/protocol/messages.js';
 import { type ChatDelta, type ChatMessage, type ContentPart, joinDeltas } from './chat-message.js';
+import type { Exchange } from './exchange.js';
 import { parseObject } from './strings.js';
-import { type Connection, StreamError } from './wire.js';
+import { StreamError } from './wire.js';
 
 /** OpenRouter names the provider that it chose. */
 type Chunk = OpenAI.ChatCompletionChunk & { provider?: string };
@@ -15,7 +16,7 @@ const ABORTED = ['error', 'abort', 'insufficient_system_resource'];
 
 export async function readChatStream(
   chunks: AsyncIterable<Chunk>,
-  connection: Connection,
+  exchange: Exchange,
   request: { toOllama: boolean; hasTools: boolean },
 ): Promise<Reply | null> {
   const deltas: ChatDelta[] = [];
@@ -31,7 +32,7 @@ export async function readChatStream(
       throw new StreamError(choice ?? chunk);
     if (choice?.delta) deltas.push(choice.delta as ChatDelta);
     // llama.cpp reports its progress through a long prompt.
-    if (hasOutput(choice?.delta) || 'prompt_progress' in chunk) connection.noteOutput();
+    if (hasOutput(choice?.delta) || 'prompt_progress' in chunk) exchange.noteOutput();
     if (chunk.usage) usage = usageOf(chunk.usage) ?? usage;
     model = chunk.model || model;
     provider = chunk.provider || provider;
@@ -58,7 +59,7 @@ export async function readChatStream(
   // A gateway can also send [DONE] after a broken stream, so there must be another sign that the reply is whole.
   const { tool_calls: calls, text } = content;
   const hasWholeCalls = calls.length > 0 && calls.every((call) => parseObject(call.arguments) !== null);
-  if (connection.sawDone && (usage !== null || hasWholeCalls)) return { ...content, ending: 'complete' };
+  if (exchange.sawDone && (usage !== null || hasWholeCalls)) return { ...content, ending: 'complete' };
   // Once its stream has begun, Ollama drops the error about a call that it cannot parse, and just ends the stream.
   if (isOllama && deltas.length > 0 && (request.hasTools || text === ''))
     return { ...content, ending: 'malformed_call', ending_detail: 'Ollama ended the stream without a finish reason.' };

@@ -6,7 +6,7 @@ import { readChatStream } from './chat-stream.js';
 import { emptyTurn } from './history.js';
 import { isClaude } from './output-cap.js';
 import { withCacheMark } from './prompt-cache.js';
-import { sdkOptions, type Wire } from './wire.js';
+import type { Wire } from './wire.js';
 
 const OPENAI_HOST = /(^|\.)(api\.openai\.com|(openai|cognitiveservices|services\.ai)\.azure\.(com|us|cn))$/;
 
@@ -31,11 +31,11 @@ export function chatWire(spec: WireSpec): Wire {
       messages: withCaching([{ role: 'system', content: system }, ...messages.flatMap(toMessages)]),
       ...(tools.length > 0 && { tools: tools.map((tool) => ({ type: 'function', function: tool })) }),
     }),
-    async send(body, connection): Promise<Reply | null> {
-      const client = new OpenAI(sdkOptions(spec, connection));
+    async send(body, exchange): Promise<Reply | null> {
+      const client = new OpenAI(exchange.sdkOptions);
       const params = { ...body, stream: true } as OpenAI.ChatCompletionCreateParamsStreaming;
-      const chunks = await client.chat.completions.create(params, { signal: connection.signal });
-      return readChatStream(chunks, connection, { toOllama: spec.provider === 'ollama', hasTools: 'tools' in body });
+      const chunks = await client.chat.completions.create(params, { signal: exchange.signal });
+      return readChatStream(chunks, exchange, { toOllama: spec.provider === 'ollama', hasTools: 'tools' in body });
     },
   };
 }

@@ -1,7 +1,7 @@
+import type { ClientOptions } from 'openai';
 import { awakeMs, setAwakeTimeout } from '../../../core/util/awake-time.js';
 import { type LinkedAbort, linkAbort } from '../../../core/util/linked-abort.js';
 import { proxyFetch, startOfBody } from '../../../core/util/proxy-fetch.js';
-import type { Connection } from './wire.js';
 
 /** An answer that was not a stream. It is kept because the SDKs drop error bodies of unfamiliar shapes. */
 export interface PlainAnswer {
@@ -11,10 +11,10 @@ export interface PlainAnswer {
 }
 
 export interface ExchangeOptions {
+  /** Azure's ends in `?api-version=…`. */
+  baseUrl: string;
   /** The key and the entry's own headers. */
   headers: Record<string, string>;
-  /** Azure's `?api-version=…`, or empty. */
-  query: string;
   /** How long the server may send nothing at all. */
   stallSeconds: number;
   /** How long the call may take. Keep-alives do not extend it. */
@@ -23,17 +23,18 @@ export interface ExchangeOptions {
   maxStreamBytes: number;
 }
 
-export type ExceededLimit = 'stall' | 'deadline' | 'size';
+type ExceededLimit = 'stall' | 'deadline' | 'size';
 
 // Both SDKs add headers from the environment (organisation, project, *_CUSTOM_HEADERS) whatever the address is.
 const ALLOWED_SDK_HEADERS = ['accept', 'content-type', 'user-agent', 'anthropic-version'];
 const MAX_PLAIN_BYTES = 2 ** 20;
 
 /** The HTTP side of one request: its headers, its limits, and what went wrong. */
-export class Exchange implements Connection {
+export class Exchange {
   readonly signal: AbortSignal;
   plainAnswer: PlainAnswer | null = null;
   exceeded: ExceededLimit | null = null;
+  /** Whether the stream has sent `data: [DONE]`. */
   sawDone = false;
   /** In awake time. Null until the model has produced something. */
   lastOutputMs: number | null = null;
@@ -51,10 +52,17 @@ export class Exchange implements Connection {
     this.signal = this.#abort.signal;
   }
 
-  readonly fetch: typeof fetch = async (url, init) => {
+  /** The real key and the address's query are added to each request. Without a dummy key, an SDK would look for one. */
+  get sdkOptions(): Pick<ClientOptions, 'maxRetries' | 'logLevel' | 'baseURL' | 'fetch'> & { apiKey: string } {
+    const baseURL = this.#options.baseUrl.replace(/\?.*/, '');
+    return { apiKey: 'unused', maxRetries: 0, logLevel: 'off', baseURL, fetch: this.#fetch };
+  }
+
+  readonly #fetch: typeof fetch = async (url, init) => {
     const fromSdk = [...new Headers(init?.headers)].filter(([name]) => ALLOWED_SDK_HEADERS.includes(name));
     const headers = { ...Object.fromEntries(fromSdk), ...this.#options.headers };
-    const response = await proxyFetch(`${url}${this.#options.query}`, { ...init, headers, redirect: 'manual' });
+    const query = new URL(this.#options.baseUrl).search;
+    const response = await proxyFetch(`${url}${query}`, { ...init, headers, redirect: 'manual' });
     this.#restartStallTimer();
     if (response.ok && response.body && response.headers.get('content-type')?.includes('text/event-stream'))
       return new Response(response.body.pipeThrough(this.#streamWatcher()), response);
@@ -63,6 +71,7 @@ export class Exchange implements Connection {
     throw new Error('The answer was not a stream.');
   };
 
+  /** Called for each event that holds output, which tells a slow model from a server that only sends keep-alives. */
   noteOutput(): void {
     this.lastOutputMs = awakeMs();
   }

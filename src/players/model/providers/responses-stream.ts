@@ -1,19 +1,20 @@
 import type OpenAI from 'openai';
 import type { Reply } from '../../../core/protocol/messages.js';
-import { type Connection, StreamError } from './wire.js';
+import type { Exchange } from './exchange.js';
+import { StreamError } from './wire.js';
 
 type OutputItem = OpenAI.Responses.ResponseOutputItem;
 
 export async function readResponseStream(
   events: AsyncIterable<OpenAI.Responses.ResponseStreamEvent>,
-  connection: Connection,
+  exchange: Exchange,
 ): Promise<Reply | null> {
   const streamed: OutputItem[] = [];
   let response: OpenAI.Responses.Response | null = null;
   for await (const event of events) {
     if (event.type === 'error') throw new StreamError(event);
     if (event.type === 'response.failed') throw new StreamError(event.response.error ?? 'The response failed.');
-    if ('delta' in event && event.delta) connection.noteOutput();
+    if ('delta' in event && event.delta) exchange.noteOutput();
     if (event.type === 'response.output_item.done') streamed.push(event.item);
     if (event.type === 'response.completed' || event.type === 'response.incomplete') response = event.response;
   }

@@ -3,7 +3,7 @@ import type { Message, Reply } from '../../../core/protocol/messages.js';
 import type { WireSpec } from '../spec.js';
 import { emptyTurn } from './history.js';
 import { readResponseStream } from './responses-stream.js';
-import { sdkOptions, type Wire } from './wire.js';
+import type { Wire } from './wire.js';
 
 type InputItem = OpenAI.Responses.ResponseInputItem;
 
@@ -19,11 +19,11 @@ export function responsesWire(spec: WireSpec): Wire {
       // Strict mode is the default here, and would make optional arguments required.
       ...(tools.length > 0 && { tools: tools.map((tool) => ({ type: 'function', ...tool, strict: false })) }),
     }),
-    async send(body, connection): Promise<Reply | null> {
-      const client = new OpenAI(sdkOptions(spec, connection));
+    async send(body, exchange): Promise<Reply | null> {
+      const client = new OpenAI(exchange.sdkOptions);
       return readResponseStream(
-        await client.responses.create({ ...body, stream: true }, { signal: connection.signal }),
-        connection,
+        await client.responses.create({ ...body, stream: true }, { signal: exchange.signal }),
+        exchange,
       );
     },
   };

@@ -29,8 +29,7 @@ export async function send(
   const { spec, wire, stallSeconds, deadlineSeconds } = options;
   const maxEventBytes = MIB + REPLY_BYTES_PER_TOKEN * spec.max_output_tokens;
   const maxStreamBytes = 8 * MIB + STREAM_BYTES_PER_TOKEN * spec.max_output_tokens;
-  const query = new URL(spec.base_url).search;
-  const exchange = new Exchange({ ...options, query, maxEventBytes, maxStreamBytes }, signal);
+  const exchange = new Exchange({ ...options, baseUrl: spec.base_url, maxEventBytes, maxStreamBytes }, signal);
   const overLimit = {
     stall: `sent nothing for ${stallSeconds} seconds.`,
     deadline: `did not finish its reply within ${deadlineSeconds} seconds.`,

@@ -1,5 +1,5 @@
 import type { Reply } from '../../../core/protocol/messages.js';
-import type { CallOutcome, Model, ModelRequest } from '../../../core/protocol/model.js';
+import type { CallFailure, CallOutcome, Model, ModelRequest } from '../../../core/protocol/model.js';
 import { mapStrings } from '../../../core/util/json.js';
 import type { WireSpec } from '../spec.js';
 import { withValidIds } from './call-ids.js';
@@ -55,6 +55,11 @@ export function wireModel({ spec, credentials, wire, pricing, stallSeconds }: Wi
     return { kind: 'reply', reply, costUsd: pricing && (sent.isFree ? 0 : pricing.costUsd(reply.usage)) };
   }
 
+  /** The cap to try after a refusal. Its field is renamed only once. */
+  function nextCap(failure: CallFailure, cap: OutputCap): OutputCap | undefined {
+    return (cap.field === wire.capField && renamedCap(failure, cap)) || loweredCap(failure, cap);
+  }
+
   async function call(request: ModelRequest, signal: AbortSignal): Promise<CallOutcome> {
     signal.throwIfAborted();
     if (Buffer.byteLength(JSON.stringify(request.messages)) > MAX_CONVERSATION_MIB * 2 ** 20)
@@ -68,14 +73,9 @@ export function wireModel({ spec, credentials, wire, pricing, stallSeconds }: Wi
     const options = { spec, wire, headers, stallSeconds, deadlineSeconds };
     // A request that is refused for its cap costs nothing. The loop ends because the cap only falls.
     for (let cap = { field: wire.capField, tokens: capOf(request) }; ; ) {
-      const sent = await send(
-        { ...(request.forwarded ? withThinkingBelow(cap, body) : body), [cap.field]: cap.tokens },
-        options,
-        signal,
-      );
-      const failure = 'failure' in sent && sent.failure;
-      const next: OutputCap | undefined | false =
-        failure && ((cap.field === wire.capField && renamedCap(failure, cap)) || loweredCap(failure, cap));
+      const fitted = request.forwarded ? withThinkingBelow(cap, body) : body;
+      const sent = await send({ ...fitted, [cap.field]: cap.tokens }, options, signal);
+      const next = 'failure' in sent ? nextCap(sent.failure, cap) : undefined;
       if (!next) return outcomeOf(sent, request, cap);
       cap = next;
     }
