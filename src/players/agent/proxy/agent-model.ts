@@ -5,6 +5,7 @@ import pLimit from 'p-limit';
 import type { Budget, Model } from '../../../core/protocol/model.js';
 import type { Ending } from '../../../episode/ending.js';
 import { wireApiSchema } from '../../model/entry.js';
+import { cacheMark } from '../../model/providers/prompt-cache.js';
 import type { AgentModel, ModelProxy, WireApi } from '../agent.js';
 import type { AgentSession } from '../agent-session.js';
 import { readBody } from '../read-body.js';
@@ -50,10 +51,9 @@ function openProxy(
     if (method !== 'POST' || spoken === undefined) return responder.error(404, `Only POST /v1${PATHS[api]} is served.`);
     if (spoken !== api) throw new RefusedRequest(`The request uses the ${spoken} API, and ${id} has the ${api} API.`);
 
-    const cacheMark = settings.cache_control ?? { type: 'ephemeral' };
     const text = await readBody(request, MAX_REQUEST_MIB * 2 ** 20);
     if (text === undefined) throw new RefusedRequest(`A request can have at most ${MAX_REQUEST_MIB} MiB.`);
-    const { stream, ...bound } = boundRequest(text, api, name, cacheMark);
+    const { stream, ...bound } = boundRequest(text, api, name, cacheMark(settings));
     const forwarded = { ...bound, headers: forwardedHeaders(headers) };
     responder.keepAlive(stream);
     const call = await oneAtATime(() =>

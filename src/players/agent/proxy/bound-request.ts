@@ -1,13 +1,12 @@
 import type { IncomingHttpHeaders } from 'node:http';
 import { z } from 'zod';
+import { isObject, type JsonObject } from '../../model/providers/json-object.js';
 import type { WireApi } from '../agent.js';
 import { CLIENT_TOOL, DROPPED_BETA, FORWARDED_FIELDS, REFUSED_FIELDS, TEXT_CONTENT } from './request-rules.js';
 
-type Fields = Record<string, unknown>;
-
 /** An agent's request, reduced to one text reply of the planned model at its normal price. */
 export interface BoundRequest {
-  body: Fields;
+  body: JsonObject;
   /** The agent's own output cap. */
   maxOutputTokens: number | undefined;
   stream: boolean;
@@ -67,15 +66,15 @@ export function forwardedHeaders(headers: IncomingHttpHeaders): Record<string, s
 }
 
 /** Codex offers its tools to some models as an item of `input`. */
-export function offersTools({ tools, input }: Fields): boolean {
+export function offersTools({ tools, input }: JsonObject): boolean {
   return Boolean(tools) || (Array.isArray(input) && input.some((item) => item.tools?.length > 0));
 }
 
 /** Walks the request, its messages, their blocks and the tools. It does not enter a tool's schema or a call's input. */
-function bound(given: Fields, cacheMark: unknown, depth: number): Fields {
+function bound(given: JsonObject, cacheMark: unknown, depth: number): JsonObject {
   if (depth > MAX_DEPTH) throw new RefusedRequest('The request is nested too deeply.');
   const fields = { ...given };
-  const inner = (each: Fields): Fields => bound(each, cacheMark, depth + 1);
+  const inner = (each: JsonObject): JsonObject => bound(each, cacheMark, depth + 1);
   if (fields.cache_control) fields.cache_control = cacheMark;
   if (fields.tools) fields.tools = listOf(fields.tools).filter(isClientTool).map(inner);
   for (const name of ['messages', 'system', 'instructions', 'content', 'output', ...(depth === 0 ? ['input'] : [])]) {
@@ -85,12 +84,12 @@ function bound(given: Fields, cacheMark: unknown, depth: number): Fields {
   return fields;
 }
 
-function isClientTool({ type, execution }: Fields): boolean {
+function isClientTool({ type, execution }: JsonObject): boolean {
   if (type === 'tool_search') return execution === 'client';
   return CLIENT_TOOL.test(String(type ?? 'custom'));
 }
 
-function requireText(part: Fields): Fields {
+function requireText(part: JsonObject): JsonObject {
   // An item with neither a type nor a role refers to one that the provider has stored.
   const media = ['audio', 'images', 'image_url', 'file'].find((name) => part[name]);
   const type = media ?? part.type ?? (part.role ? 'message' : 'item_reference');
@@ -98,13 +97,9 @@ function requireText(part: Fields): Fields {
   throw new RefusedRequest(`Content of type ${JSON.stringify(type).slice(0, 60)} is not supported. Send only text.`);
 }
 
-function listOf(value: unknown): Fields[] {
+function listOf(value: unknown): JsonObject[] {
   if (Array.isArray(value) && value.every(isObject)) return value;
   throw new RefusedRequest('Messages, their content and tools must be lists of objects.');
-}
-
-function isObject(value: unknown): value is Fields {
-  return typeof value === 'object' && value !== null && !Array.isArray(value);
 }
 
 function parseJson(json: string): unknown {

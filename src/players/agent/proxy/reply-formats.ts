@@ -1,14 +1,12 @@
 import type { Reply, Usage } from '../../../core/protocol/messages.js';
-import type { ChatMessage } from '../../model/providers/chat-message.js';
-import { parseObject } from '../../model/providers/strings.js';
+import { assistantMessage } from '../../model/providers/chat-message.js';
+import { type JsonObject, parseObject } from '../../model/providers/json-object.js';
 import type { WireApi } from '../agent.js';
-
-type Fields = Record<string, unknown>;
 
 /** A reply in one API's format, both as a JSON body and as the events of a stream. */
 export interface WrittenReply {
-  whole: Fields;
-  events: Fields[];
+  whole: JsonObject;
+  events: JsonObject[];
 }
 
 /** `id` is unique in the episode. */
@@ -17,16 +15,9 @@ type ReplyWriter = (reply: Reply, head: { id: string; model: string }) => Writte
 const NO_USAGE: Usage = { input: 0, output: 0, cache_read: 0, cache_write: 0, reasoning: 0 };
 
 const chat: ReplyWriter = (reply, head) => {
-  const { tool_calls: nativeCalls = [], ...native } = (reply.native ?? {}) as Partial<ChatMessage>;
-  const calls = reply.tool_calls.map(({ id, ...call }, place) => ({
-    ...nativeCalls[place],
-    id,
-    type: 'function',
-    function: call,
-  }));
-  const message = { role: 'assistant', content: reply.text, ...native };
+  const message = assistantMessage(reply);
   const finish_reason = {
-    complete: calls.length > 0 ? 'tool_calls' : 'stop',
+    complete: message.tool_calls ? 'tool_calls' : 'stop',
     malformed_call: 'stop',
     refusal: 'content_filter',
     cut_off: 'length',
@@ -40,17 +31,12 @@ const chat: ReplyWriter = (reply, head) => {
     prompt_tokens_details: { cached_tokens: cache_read },
     completion_tokens_details: { reasoning_tokens: reasoning },
   };
-  const withCalls = (tool_calls: object[]): object => (tool_calls.length > 0 ? { ...message, tool_calls } : message);
   const common = { ...head, created: unixTime() };
   const chunk = { ...common, object: 'chat.completion.chunk' };
-  const delta = withCalls(calls.map((call, index) => ({ index, ...call })));
+  // JSON leaves out an undefined list of calls.
+  const delta = { ...message, tool_calls: message.tool_calls?.map((call, index) => ({ index, ...call })) };
   return {
-    whole: {
-      ...common,
-      object: 'chat.completion',
-      choices: [{ index: 0, message: withCalls(calls), finish_reason }],
-      usage,
-    },
+    whole: { ...common, object: 'chat.completion', choices: [{ index: 0, message, finish_reason }], usage },
     events: [
       { ...chunk, choices: [{ index: 0, delta, finish_reason: null }] },
       { ...chunk, choices: [{ index: 0, delta: {}, finish_reason }], usage },
@@ -61,7 +47,7 @@ const chat: ReplyWriter = (reply, head) => {
 const anthropic: ReplyWriter = (reply, head) => {
   const calls = [...reply.tool_calls];
   // Each block has its whole form, the form that opens it in a stream, and the deltas that fill it.
-  const blocks = ((reply.native ?? []) as Fields[]).map((block): [Fields, Fields, Fields[]] => {
+  const blocks = ((reply.native ?? []) as JsonObject[]).map((block): [JsonObject, JsonObject, JsonObject[]] => {
     const { type, text, thinking, signature } = block;
     if (type === 'text') return [block, { ...block, text: '' }, [{ type: 'text_delta', text }]];
     if (type === 'thinking') {
@@ -108,7 +94,7 @@ const anthropic: ReplyWriter = (reply, head) => {
 };
 
 const responses: ReplyWriter = (reply, head) => {
-  const items = (reply.native ?? []) as Fields[];
+  const items = (reply.native ?? []) as JsonObject[];
   const { input, output, cache_read, reasoning } = reply.usage ?? NO_USAGE;
   const usage = {
     input_tokens: input,
@@ -135,9 +121,9 @@ const responses: ReplyWriter = (reply, head) => {
   return { whole, events: events.map((event, sequence_number) => ({ ...event, sequence_number })) };
 };
 
-function itemEvents(item: Fields): Fields[] {
+function itemEvents(item: JsonObject): JsonObject[] {
   const item_id = item.id;
-  const around = (empty: Fields, inner: Fields[]): Fields[] => [
+  const around = (empty: JsonObject, inner: JsonObject[]): JsonObject[] => [
     { type: 'response.output_item.added', item: { ...item, ...empty } },
     ...inner.map((event) => ({ ...event, item_id })),
     { type: 'response.output_item.done', item },
@@ -149,7 +135,7 @@ function itemEvents(item: Fields): Fields[] {
     ]);
   }
   if (item.type !== 'message') return around({}, []);
-  const parts = (item.content as Fields[]).flatMap((part, content_index) => {
+  const parts = (item.content as JsonObject[]).flatMap((part, content_index) => {
     const [kind, field] = part.type === 'refusal' ? ['refusal', 'refusal'] : ['output_text', 'text'];
     return [
       { type: 'response.content_part.added', content_index, part: { ...part, [field]: '' } },

@@ -1,5 +1,5 @@
 import type { ServerResponse } from 'node:http';
-import { parseObject } from '../../model/providers/strings.js';
+import { parseObject } from '../../model/providers/json-object.js';
 import type { WireApi } from '../agent.js';
 import type { WrittenReply } from './reply-formats.js';
 

@@ -12,7 +12,7 @@ export function anthropicWire(spec: WireSpec): Wire {
     settings: { model: spec.name, max_tokens: spec.max_output_tokens, ...spec.params },
     conversation: ({ system, messages, tools }) => ({
       // A mark of its own lets episodes share the cached system prompt.
-      ...(system.trim() && { system: [{ type: 'text', text: system, cache_control: cacheMark(spec) }] }),
+      ...(system.trim() && { system: [{ type: 'text', text: system, cache_control: cacheMark(spec.params) }] }),
       messages: messages
         .map(toMessage)
         .map((each, index) => (index === messages.length - 1 ? withCacheMark(each, spec) : each)),

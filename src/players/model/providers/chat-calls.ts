@@ -1,4 +1,4 @@
-import { parseObject } from './strings.js';
+import { parseObject } from './json-object.js';
 
 export interface ChatCall {
   id: string;

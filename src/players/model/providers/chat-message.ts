@@ -1,3 +1,4 @@
+import type { Reply } from '../../../core/protocol/messages.js';
 import { type CallFragment, type ChatCall, joinCalls } from './chat-calls.js';
 
 /** An assistant message as compatible servers extend it. */
@@ -29,6 +30,18 @@ interface ThinkingBlock {
 }
 
 export type ChatDelta = Partial<Omit<ChatMessage, 'tool_calls'>> & { refusal?: string; tool_calls?: CallFragment[] };
+
+/** Reasoning goes back under the keys that it came with and no others: each server refuses what it does not know. */
+export function assistantMessage(reply: Reply): { role: string; content: unknown; tool_calls?: object[] } {
+  const { tool_calls: nativeCalls = [], ...native } = (reply.native ?? {}) as Partial<ChatMessage>;
+  const calls = reply.tool_calls.map(({ id, ...call }, place) => ({
+    ...nativeCalls[place],
+    id,
+    type: 'function',
+    function: call,
+  }));
+  return { role: 'assistant', content: reply.text, ...native, ...(calls.length > 0 && { tool_calls: calls }) };
+}
 
 export function joinDeltas(deltas: readonly ChatDelta[]): ChatMessage {
   const message: ChatMessage = {

@@ -2,7 +2,7 @@ import type OpenAI from 'openai';
 import type { Reply, Usage } from '../../../core/protocol/messages.js';
 import { type ChatDelta, type ChatMessage, type ContentPart, joinDeltas } from './chat-message.js';
 import type { Exchange } from './exchange.js';
-import { parseObject } from './strings.js';
+import { parseObject } from './json-object.js';
 import { StreamError } from './wire.js';
 
 /** OpenRouter names the provider that it chose. */

@@ -1,7 +1,7 @@
 import OpenAI from 'openai';
 import type { Message, Reply } from '../../../core/protocol/messages.js';
 import type { WireSpec } from '../spec.js';
-import type { ChatMessage } from './chat-message.js';
+import { assistantMessage } from './chat-message.js';
 import { readChatStream } from './chat-stream.js';
 import { emptyTurn } from './history.js';
 import { isClaude } from './output-cap.js';
@@ -51,16 +51,7 @@ function toMessages(message: Message): object[] {
   }
 }
 
-/** Reasoning goes back under the keys that it came with and no others: each server refuses what it does not know. */
 function replayMessage(reply: Reply): object {
-  const { tool_calls: nativeCalls = [], ...native } = (reply.native ?? {}) as Partial<ChatMessage>;
-  const message = { role: 'assistant', content: reply.text, ...native };
-  if (reply.tool_calls.length === 0) return reply.text.trim() ? message : { ...message, content: emptyTurn };
-  const calls = reply.tool_calls.map(({ id, ...call }, place) => ({
-    ...nativeCalls[place],
-    id,
-    type: 'function',
-    function: call,
-  }));
-  return { ...message, tool_calls: calls };
+  const message = assistantMessage(reply);
+  return message.tool_calls || reply.text.trim() ? message : { ...message, content: emptyTurn };
 }

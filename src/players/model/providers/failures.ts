@@ -1,7 +1,7 @@
 import type { Reply } from '../../../core/protocol/messages.js';
 import type { CallFailure, CallOutcome } from '../../../core/protocol/model.js';
 import type { PlainAnswer } from './exchange.js';
-import { parseObject } from './strings.js';
+import { parseObject } from './json-object.js';
 
 const anyOf = (...patterns: RegExp[]): RegExp => new RegExp(patterns.map(({ source }) => source).join('|'), 'i');
 

@@ -1,7 +1,7 @@
 import { FEEDBACK } from '../../../core/protocol/feedback.js';
 import type { Message, ToolCall } from '../../../core/protocol/messages.js';
 import { mapStrings } from '../../../core/util/json.js';
-import { parseObject } from './strings.js';
+import { parseObject } from './json-object.js';
 
 /** Replaces an empty assistant turn: servers refuse one, and strict chat templates need the roles to alternate. */
 export const emptyTurn = FEEDBACK.emptyTurn;
