@@ -17,7 +17,7 @@ export type { QueueOptions } from './ladder/queue/address.js';
 export { runWorker, type WorkerOptions, type WorkerSummary } from './ladder/queue/run-worker.js';
 export type { RunEvent } from './ladder/run/events.js';
 export { type RunOptions, type RunSummary, runLadder } from './ladder/run-ladder.js';
-export type { ModelEntry } from './players/model/spec.js';
+export type { ModelEntry } from './players/model/entry.js';
 export { readReceipt } from './receipts/folder/read-receipt.js';
 export { type RunReceipts, readRunReceipts } from './receipts/folder/stored-run.js';
 export type { Evidence } from './receipts/formats/evidence.js';

@@ -1,5 +1,6 @@
 import { UsageError } from '../../core/usage-error.js';
-import { type ModelEntry, type ModelSpec, resolveModelSpec, type WireSpec } from '../../players/model/spec.js';
+import type { ModelEntry } from '../../players/model/entry.js';
+import { type ModelSpec, resolveModelSpec, type WireSpec } from '../../players/model/spec.js';
 
 /** The judge's settings, unless it is a script or would read its own summaries. */
 export function judgeSpecOf(entry: ModelEntry, tested: readonly ModelSpec[]): WireSpec {

@@ -1,10 +1,7 @@
 import type { RequestListener } from 'node:http';
-import type { z } from 'zod';
 import type { Ending } from '../../episode/ending.js';
-import type { wireApiSchema } from '../model/entry.js';
+import type { WireApi } from '../model/entry.js';
 import type { AgentSession } from './agent-session.js';
-
-export type WireApi = z.infer<typeof wireApiSchema>;
 
 /** A program that plays in a scaffold's place: the user's own, or an installed preset. */
 export interface Agent {

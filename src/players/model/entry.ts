@@ -1,6 +1,7 @@
 import { z } from 'zod';
 
 export const wireApiSchema = z.enum(['chat', 'responses', 'anthropic']);
+export type WireApi = z.infer<typeof wireApiSchema>;
 
 /** USD per million tokens. */
 export const priceSchema = z.strictObject({

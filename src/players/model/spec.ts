@@ -1,15 +1,12 @@
 import { z } from 'zod';
 import { UsageError } from '../../core/usage-error.js';
-import { type ModelEntry, type ModelFields, priceSchema, wireApiSchema } from './entry.js';
+import { type ModelEntry, type ModelFields, priceSchema, type WireApi, wireApiSchema } from './entry.js';
 import { checkEntry, checkedBaseUrl } from './entry-checks.js';
 import { localFields, localSettings, localSettingsSchema } from './local/settings.js';
 import { defaultOutputCap } from './providers/output-cap.js';
 import { ollamaUrl, type ProviderName, providerNameSchema, providers } from './providers/providers.js';
 
-export { type ModelEntry, modelEntrySchema } from './entry.js';
-
 const scriptSpecSchema = z.object({ api: z.literal('script'), id: z.string(), name: z.string() });
-export type ScriptSpec = z.infer<typeof scriptSpecSchema>;
 
 const wireSpecSchema = z.object({
   api: wireApiSchema,
@@ -39,10 +36,10 @@ export function resolveModelSpec(entry: ModelEntry, env: NodeJS.ProcessEnv = pro
   const fields = typeof entry === 'string' ? { id: entry } : entry;
   checkEntry(fields);
   const { id } = fields;
-  const [prefix, ...rest] = id.split('/');
+  const [prefix = '', ...rest] = id.split('/');
   if (prefix === 'script') return scriptSpec(fields, rest.join('/'));
 
-  const server = wireServer(fields, env);
+  const server = wireServer(fields, prefix, rest.join('/'), env);
   const headers = Object.keys(fields.headers_env ?? {});
   if (server.key_env !== null && headers.some((name) => name.toLowerCase() === 'authorization')) {
     throw new UsageError(
@@ -59,14 +56,13 @@ export function resolveModelSpec(entry: ModelEntry, env: NodeJS.ProcessEnv = pro
 }
 
 /** Which server is called, and under which name and key. */
-function wireServer(
-  fields: ModelFields,
-  env: NodeJS.ProcessEnv,
-): Omit<WireSpec, 'price' | 'max_output_tokens' | 'params'> {
+type Server = Omit<WireSpec, 'price' | 'max_output_tokens' | 'params'>;
+
+/** The id is `prefix/rest`. */
+function wireServer(fields: ModelFields, prefix: string, rest: string, env: NodeJS.ProcessEnv): Server {
   const { id } = fields;
-  const [prefix, ...rest] = id.split('/');
   if (prefix === 'local' && (fields.api === undefined || fields.base_url === undefined))
-    return localSpec(fields, rest.join('/'));
+    return localServer(fields, rest);
   const misplaced = localFields.filter((name) => fields[name] !== undefined);
   if (misplaced.length > 0) {
     throw new UsageError(`Model ${id}: ${misplaced.join(', ')} can be set only for local/NAME, with no base_url.`);
@@ -83,7 +79,7 @@ function wireServer(
         'or give it both api and base_url in a ladder file.',
     );
   }
-  const name = fields.name ?? rest.join('/');
+  const name = fields.name ?? rest;
   if (name === '') throw new UsageError(`Model ${id} names only a provider. Write it as ${provider}/NAME.`);
   const api = fields.api ?? providers[provider].api;
   // The provider's key goes to an address from a file only when the file asks for that key by name.
@@ -97,7 +93,7 @@ export function isLocal(spec: ModelSpec): spec is LocalSpec {
   return spec.api !== 'script' && spec.local !== undefined;
 }
 
-function localSpec(fields: ModelFields, rest: string): Omit<LocalSpec, 'price' | 'max_output_tokens' | 'params'> {
+function localServer(fields: ModelFields, rest: string): Server {
   const { id, name = rest } = fields;
   if (name === '') throw new UsageError(`Model ${id} names only a provider. Write it as local/NAME.`);
   const extra = (['api', 'base_url', 'key_env', 'headers_env'] as const).filter((field) => fields[field] !== undefined);
@@ -111,7 +107,7 @@ function localSpec(fields: ModelFields, rest: string): Omit<LocalSpec, 'price' |
   return { api: 'chat', id, name, provider: 'local', ...server, local: localSettings(fields, name) };
 }
 
-function scriptSpec({ id, ...others }: ModelFields, name: string): ScriptSpec {
+function scriptSpec({ id, ...others }: ModelFields, name: string): ModelSpec {
   if (name === '') throw new UsageError(`Model ${id} names no control. Write it like script/reference.`);
   const extra = Object.keys(others);
   if (extra.length > 0)
@@ -119,7 +115,7 @@ function scriptSpec({ id, ...others }: ModelFields, name: string): ScriptSpec {
   return { api: 'script', id, name };
 }
 
-function ownBaseUrl(id: string, address: string, api: WireSpec['api']): string {
+function ownBaseUrl(id: string, address: string, api: WireApi): string {
   const url = checkedBaseUrl(address, `The base_url of model ${id}`);
   // The Anthropic SDK adds /v1 by itself.
   return api === 'anthropic' ? url.replace(/\/v1(?=$|\?)/, '') : url;

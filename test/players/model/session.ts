@@ -3,8 +3,8 @@ import type { Message } from '../../../src/core/protocol/messages.js';
 import type { Scaffold } from '../../../src/core/protocol/scaffold.js';
 import { toolsScaffold } from '../../../src/harness-tools/scaffold.js';
 import { connectModel } from '../../../src/players/model/connect.js';
-import type { ModelFields } from '../../../src/players/model/entry.js';
-import { type ModelEntry, resolveModelSpec, type WireSpec } from '../../../src/players/model/spec.js';
+import type { ModelEntry, ModelFields } from '../../../src/players/model/entry.js';
+import { resolveModelSpec, type WireSpec } from '../../../src/players/model/spec.js';
 import { type StandInApi, type StandInStep, startStandIn } from '../../support/stand-in/server.js';
 
 export function wireSpec(entry: ModelEntry, env = {}) {

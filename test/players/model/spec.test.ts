@@ -1,12 +1,8 @@
 import { expect, test } from 'vitest';
 import { UsageError } from '../../../src/core/usage-error.js';
 import { connectModel } from '../../../src/players/model/connect.js';
-import {
-  type ModelEntry,
-  modelEntrySchema,
-  modelSpecSchema,
-  resolveModelSpec,
-} from '../../../src/players/model/spec.js';
+import { type ModelEntry, modelEntrySchema } from '../../../src/players/model/entry.js';
+import { modelSpecSchema, resolveModelSpec } from '../../../src/players/model/spec.js';
 import { wireSpec } from './session.js';
 
 const own = { id: 'phi-4', api: 'chat', base_url: 'http://127.0.0.1:8000/v1' } as const;

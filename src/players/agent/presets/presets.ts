@@ -1,8 +1,9 @@
 import { readFileSync } from 'node:fs';
 import { readdir } from 'node:fs/promises';
 import { join } from 'node:path';
+import type { WireApi } from '../../model/entry.js';
 import type { InstallOptions } from '../../model/local/store.js';
-import type { Agent, WireApi } from '../agent.js';
+import type { Agent } from '../agent.js';
 import { installFromNpm, installFromPypi } from './install.js';
 import { findPython } from './python.js';
 

@@ -1,7 +1,7 @@
 import type { IncomingHttpHeaders } from 'node:http';
 import { z } from 'zod';
+import type { WireApi } from '../../model/entry.js';
 import { isObject, type JsonObject } from '../../model/providers/json-object.js';
-import type { WireApi } from '../agent.js';
 import { CLIENT_TOOL, DROPPED_BETA, FORWARDED_FIELDS, REFUSED_FIELDS, TEXT_CONTENT } from './request-rules.js';
 
 /** An agent's request, reduced to one text reply of the planned model at its normal price. */

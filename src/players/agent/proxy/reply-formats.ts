@@ -1,7 +1,7 @@
 import type { Reply, Usage } from '../../../core/protocol/messages.js';
+import type { WireApi } from '../../model/entry.js';
 import { assistantMessage } from '../../model/providers/chat-message.js';
 import { type JsonObject, parseObject } from '../../model/providers/json-object.js';
-import type { WireApi } from '../agent.js';
 
 /** A reply in one API's format, both as a JSON body and as the events of a stream. */
 export interface WrittenReply {

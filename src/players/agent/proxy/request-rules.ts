@@ -1,4 +1,4 @@
-import type { WireApi } from '../agent.js';
+import type { WireApi } from '../../model/entry.js';
 
 // These are allowlists, because providers keep adding features that cost more than the tokens of one reply.
 

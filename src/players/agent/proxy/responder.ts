@@ -1,6 +1,6 @@
 import type { ServerResponse } from 'node:http';
+import type { WireApi } from '../../model/entry.js';
 import { parseObject } from '../../model/providers/json-object.js';
-import type { WireApi } from '../agent.js';
 import type { WrittenReply } from './reply-formats.js';
 
 const KEEP_ALIVE_MS = 15_000;

@@ -1,6 +1,5 @@
 import { basename } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { z } from 'zod';
 import type { LocalSpec } from '../spec.js';
 import { namedTemplate } from './named.js';
 import { findProgram } from './program.js';
@@ -8,16 +7,15 @@ import type { InstallOptions } from './store.js';
 import { fetchWeights, hashOf, weightsName } from './weights.js';
 
 /** What the plan records about a local model. It holds no path of this machine. */
-export const localFactsSchema = z.object({
-  server: z.string(),
+export type LocalFacts = {
+  server: string;
   /** All but the paths of the weights and the template. */
-  flags: z.array(z.string()),
-  weights: z.string(),
-  sha256: z.string(),
+  flags: string[];
+  weights: string;
+  sha256: string;
   /** Null for the template inside the weights. */
-  chat_template_sha256: z.string().nullable(),
-});
-export type LocalFacts = z.infer<typeof localFactsSchema>;
+  chat_template_sha256: string | null;
+};
 
 export interface Prepared {
   facts: LocalFacts;

@@ -61,11 +61,11 @@ async function install(prefix: string, { log, signal }: InstallOptions): Promise
   return { path: join(prefix, 'bin/llama-server'), build: `conda-forge ${record?.replace(/\.json$/, '')}` };
 }
 
-async function usersOwn(path: string, mend: string): Promise<Program> {
+async function usersOwn(path: string, advice: string): Promise<Program> {
   const options = { env: serverEnvironment(), extendEnv: false, all: true, reject: false, timeout: 60_000 } as const;
   const result = await execa(path, ['--version'], options);
   const version = /^version: (.+)$/m.exec(result.all ?? '')?.[1];
-  if (version === undefined) throw new UsageError(`${path} does not run as llama.cpp's server. ${mend}`);
+  if (version === undefined) throw new UsageError(`${path} does not run as llama.cpp's server. ${advice}`);
   return { path, build: `llama-server ${version}` };
 }
 

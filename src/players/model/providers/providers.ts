@@ -1,11 +1,11 @@
 import { z } from 'zod';
-import type { wireApiSchema } from '../entry.js';
+import type { WireApi } from '../entry.js';
 
 export const providerNameSchema = z.enum(['anthropic', 'openai', 'openrouter', 'ollama']);
 export type ProviderName = z.infer<typeof providerNameSchema>;
 
 export interface Provider {
-  api: z.infer<typeof wireApiSchema>;
+  api: WireApi;
   baseUrl: string;
   /** The variable by which the provider's own tools are pointed elsewhere. */
   baseUrlEnv: string | null;

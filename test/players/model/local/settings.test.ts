@@ -1,8 +1,9 @@
 import { homedir } from 'node:os';
 import { expect, test } from 'vitest';
 import { judgeSpecOf } from '../../../../src/ladder/plan/judge-spec.js';
+import type { ModelEntry } from '../../../../src/players/model/entry.js';
 import { withPathsFrom } from '../../../../src/players/model/local/settings.js';
-import { type ModelEntry, modelSpecSchema } from '../../../../src/players/model/spec.js';
+import { modelSpecSchema } from '../../../../src/players/model/spec.js';
 import { wireSpec } from '../session.js';
 
 const sha256 = 'ab'.repeat(32);
