@@ -8,6 +8,7 @@ import type { Player, Task } from '../../episode/player.js';
 import type { VisiblePages } from '../../runbooks/visible-pages.js';
 import { AgentSession } from '../agent/agent-session.js';
 import { COMMAND_HOSTS } from '../agent/describe.js';
+import { emptyReply } from '../empty-reply.js';
 import { resultOf } from '../step-result.js';
 
 /** Whoever `boxscore shell` hands the host to: a person, or the command of `--exec`. */
@@ -54,17 +55,7 @@ export function shellPlayer(user: ShellUser): Player {
     async play(session, signal) {
       const { task, transcript, pages } = session;
       const access = session.directAccess();
-      const turn = session.beginTurn();
-      turn.reply = {
-        text: '',
-        reasoning: '',
-        tool_calls: [],
-        ending: 'complete',
-        usage: null,
-        served_model: null,
-        served_by: null,
-        native: null,
-      };
+      session.beginTurn().reply = emptyReply();
       await session.save();
       // A command may take all the time that is left.
       const agentSession = new AgentSession(session, task.limits.episode_seconds);

@@ -1,6 +1,7 @@
 import type { Reply } from '../../../core/protocol/messages.js';
 import type { CallFailure } from '../../../core/protocol/model.js';
 import { awakeMs } from '../../../core/util/awake-time.js';
+import { emptyReply } from '../../empty-reply.js';
 import type { WireSpec } from '../spec.js';
 import { Exchange, type ExchangeOptions } from './exchange.js';
 import { answerFailure, connectionFailure, endingReportedAsError, reportedFailure } from './failures.js';
@@ -48,14 +49,15 @@ export async function send(
     const quietSeconds = (awakeMs() - (lastOutputMs ?? -Infinity)) / 1000;
     // A model that is still writing has used up its time. A retry would be a free second attempt.
     if (exceeded === 'deadline' && quietSeconds < Math.min(60, deadlineSeconds / 2))
-      return { reply: emptyReply('cut_off', `The model ${overLimit.deadline}`) };
+      return { reply: { ...emptyReply(), ending: 'cut_off', ending_detail: `The model ${overLimit.deadline}` } };
     if (exceeded) return failed(overLimit[exceeded]);
 
     const failure = failureOf(error, exchange, spec, 'tools' in body);
     const ending = endingReportedAsError(failure);
     if (ending === undefined) return { failure };
     // The model did write a call that could not be parsed, so its tokens may be billed whatever the status is.
-    return { reply: emptyReply(ending, failure.message), isFree: ending === 'refusal' && failure.billed === 'no' };
+    const isFree = ending === 'refusal' && failure.billed === 'no';
+    return { reply: { ...emptyReply(), ending, ending_detail: failure.message }, isFree };
   } finally {
     exchange.close();
   }
@@ -67,11 +69,6 @@ function failureOf(error: unknown, exchange: Exchange, spec: WireSpec, hasTools:
   if (error instanceof Error && 'error' in error && error.error)
     return reportedFailure(error.error, hasTools, exchange.lastOutputMs !== null);
   return connectionFailure(`${spec.base_url}: ${causes(error).join(': ')}`);
-}
-
-function emptyReply(ending: Reply['ending'], ending_detail: string): Reply {
-  const unknown = { usage: null, served_model: null, served_by: null, native: null };
-  return { text: '', reasoning: '', tool_calls: [], ending, ending_detail, ...unknown };
 }
 
 function causes(error: unknown): string[] {
