@@ -1,5 +1,13 @@
 import MarkdownIt from 'markdown-it';
 
+/** The source of a regular expression. */
+export const ACTION_LABELS = 'run|api|docs|finish';
+
+// No block quotes, because quoting a block is not asking to run it. No `normalize`, because it rewrites bytes.
+const markdown = new MarkdownIt('zero')
+  .enable(['fence', 'code', 'list', 'heading', 'hr'])
+  .disable(['normalize', 'inline']);
+
 export interface FencedBlock {
   /** What follows the opening fence. */
   label: string;
@@ -13,8 +21,8 @@ export function readBlocks(text: string, namesHosts: boolean = false): FencedBlo
   const lines = text.split('\n');
   const endsInReturn = (line: number): boolean => lines[line]?.endsWith('\r') ?? false;
 
-  const opener = actionOpener(namesHosts ? `${ACTION_LABELS}|run[ \\t]+\\S+` : ACTION_LABELS);
-  markdown ??= newParser();
+  const labels = namesHosts ? `${ACTION_LABELS}|run[ \\t]+\\S+` : ACTION_LABELS;
+  const opener = new RegExp(`^ {0,3}(\`+|~+)[ \\t]*(?:${labels})\\s*$`, 'i');
   return markdown.parse(`${text}\n`.replaceAll('\r\n', '\n'), {}).flatMap(({ type, info, content, map, markup }) => {
     if (type !== 'fence' || !map) return [];
     const [start, end] = map;
@@ -27,15 +35,4 @@ export function readBlocks(text: string, namesHosts: boolean = false): FencedBlo
     const closed = end - start === inner.length + 2 && !runsOn;
     return [{ label: info.trim(), content: inner.join('\n'), closed }];
   });
-}
-
-/** The source of a regular expression. */
-export const ACTION_LABELS = 'run|api|docs|finish';
-const actionOpener = (labels: string): RegExp => new RegExp(`^ {0,3}(\`+|~+)[ \\t]*(?:${labels})\\s*$`, 'i');
-
-let markdown: MarkdownIt | undefined;
-
-/** No block quotes, because quoting a block is not asking to run it. No `normalize`, because it rewrites bytes. */
-function newParser(): MarkdownIt {
-  return new MarkdownIt('zero').enable(['fence', 'code', 'list', 'heading', 'hr']).disable(['normalize', 'inline']);
 }

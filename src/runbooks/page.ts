@@ -24,7 +24,7 @@ export interface Page {
   otherBlocks: { line: number; label: string; isMarked: boolean }[];
 }
 
-let markdown: MarkdownIt | undefined;
+const markdown = new MarkdownIt({ html: true });
 const FRONT_MATTER = /^--- *\n((?:#[^\n]*\n| *\n)*[\w-]+:.*?)\n--- *(?=\n|$)/s;
 const ALERTS_KEY = /^alert(?:s|_?name)?:(.*(?:\n[ \t-].*)*)/im;
 const INDENTED_FENCE = /^(?:```|~~~)/m;
@@ -129,7 +129,6 @@ function hasUnmarkedStep(parts: readonly PagePart[]): boolean {
 
 /** MkDocs indents the fences of its tabs and notes, which CommonMark takes for code. */
 function* tokensOf(text: string, firstLine: number, isInner = false): Iterable<{ token: Token; line: number }> {
-  markdown ??= new MarkdownIt({ html: true });
   for (const token of markdown.parse(text, {})) {
     const line = firstLine + (token.map?.[0] ?? 0);
     const holdsFence = !isInner && token.type === 'code_block' && INDENTED_FENCE.test(token.content);
