@@ -26,8 +26,12 @@ export async function runAgent(
   // Without the sandbox, every user of this machine can reach the port, and the tools give root on the host.
   const mcpPath = `/${randomBytes(16).toString('hex')}/mcp`;
   const commands = commandHandler(agentSession, agentSession.session.task.roles);
-  const routes = { [mcpPath]: mcpHandler(agentSession), [`${mcpPath}/run`]: commands, [`${mcpPath}/finish`]: commands };
-  await folder.serve('mcp.sock', router(routes));
+  const routes = new Map([
+    [mcpPath, mcpHandler(agentSession)],
+    [`${mcpPath}/run`, commands],
+    [`${mcpPath}/finish`, commands],
+  ]);
+  await folder.serve('mcp.sock', (request, response) => (routes.get(request.url ?? '') ?? notFound)(request, response));
   await folder.serve('run.sock', commands);
   await folder.serve('model.sock', proxy.handler);
   for (const [name, text] of Object.entries(agent.files ?? {})) await folder.write(name, text);
@@ -66,11 +70,4 @@ export async function runAgent(
   }
 }
 
-function router(routes: Record<string, RequestListener>): RequestListener {
-  const byPath = new Map(Object.entries(routes));
-  return (request, response) => {
-    const handler = byPath.get(request.url ?? '');
-    if (handler) handler(request, response);
-    else response.writeHead(404).end();
-  };
-}
+const notFound: RequestListener = (_request, response) => void response.writeHead(404).end();

@@ -1,7 +1,6 @@
 import { stopped } from '../../episode/ending.js';
 import type { Player } from '../../episode/player.js';
-import type { Step } from '../../receipts/formats/transcript.js';
-import { stepsOf, type Transcript } from '../../receipts/formats/transcript.js';
+import { type Step, stepsOf, type Transcript } from '../../receipts/formats/transcript.js';
 
 /** Runs a transcript's commands again, once each and in order. It stops early if the host is lost. */
 export function replayPlayer(
