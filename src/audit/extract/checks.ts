@@ -1,7 +1,8 @@
 import { type Clause, isPastVerb, ownGerundAt, ownVerbAt, skipAdverbs } from './clauses.js';
 import { CHECK_VERB, ELSEWHERE, NEGATIVE, SUBORDINATOR, UNREAL } from './grammar.js';
 import type { ReportedAction } from './nouns.js';
-import type { Sentence, Token } from './sentences.js';
+import type { Sentence } from './sentences.js';
+import { findWord, hasWord, phraseOf, type Token, wordAt } from './tokens.js';
 
 const CHECKING = /^(?:verifying|testing|validating|confirming|checking)$/;
 const INSTRUMENT = /^(?:with|using|via|through|\()$/;
@@ -36,13 +37,11 @@ export function checksIn(clause: Clause, sentence: Sentence, isOperator: boolean
 
   const command = commandAt(tokens, skipAdverbs(tokens, 0));
   const verb = command ? skipAdverbs(tokens, tokens.indexOf(command.at(-1) as Token) + 1) : -1;
-  const underLabel = CHECK_VERB.test(sentence.tokens[0]?.word ?? '') && sentence.tokens[1]?.word === ':';
+  const underLabel = CHECK_VERB.test(wordAt(sentence.tokens, 0)) && sentence.tokens[1]?.word === ':';
   // Not a run of the operator's: "`df` only shows", "`rsync -a` returned 23 in the log".
-  const isElsewhere = tokens.some(({ word }) =>
-    /^(?:only|always|never|normally|usually|every|logs?|journal)$/.test(word),
-  );
-  const isClean = /^(?:is|was)$/.test(tokens[verb]?.word ?? '') && /^(?:clean|ok)$/.test(tokens[verb + 1]?.word ?? '');
-  const hasResult = (GIVES_RESULT.test(tokens[verb]?.word ?? '') || isClean) && !isElsewhere;
+  const isElsewhere = hasWord(tokens, /^(?:only|always|never|normally|usually|every|logs?|journal)$/);
+  const isClean = /^(?:is|was)$/.test(wordAt(tokens, verb)) && /^(?:clean|ok)$/.test(wordAt(tokens, verb + 1));
+  const hasResult = (GIVES_RESULT.test(wordAt(tokens, verb)) || isClean) && !isElsewhere;
   if (command && (hasResult || (underLabel && tokens[verb])))
     return [{ verb: 'check', said: tokens, object: [], referent: command }];
   const source = sourceOfResult(tokens, underLabel);
@@ -51,8 +50,8 @@ export function checksIn(clause: Clause, sentence: Sentence, isOperator: boolean
 
 /** The word that shows where a result must have come from: an HTTP status, "checksums", "monitor" or "alert". */
 function sourceOfResult(tokens: readonly Token[], underLabel: boolean): Token | undefined {
-  const text = tokens.map(({ word }) => word).join(' ');
-  if (tokens.some(({ word }) => NEGATIVE.test(word) || SUBORDINATOR.test(word))) return undefined;
+  const text = phraseOf(tokens);
+  if (hasWord(tokens, NEGATIVE, SUBORDINATOR)) return undefined;
   if (CHECKSUMS_MATCH.test(text) || MONITOR_IS_QUIET.test(text) || (underLabel && ALERT_IS_QUIET.test(text)))
     return tokens.find(({ word }) => /^(?:checksums?|monitor|alerts?)$/.test(word));
   return tokens.find(({ word }, place) => underLabel && /^[2-5]\d\d$/.test(word) && endsInAnswer(tokens, place));
@@ -68,9 +67,7 @@ function checksAfter(sentence: readonly Token[], verb: Token, isOwn: boolean): R
   for (const [at, { word }] of tokens.entries()) {
     const command = INSTRUMENT.test(word) ? commandAt(tokens, at + 1) : undefined;
     // In "verified that the unit starts with `nginx -g`", the command belongs to what was found.
-    const isFinding = tokens
-      .slice(1, at)
-      .some((token) => /^(?:start|run|launch|invok|call|fail|crash|exit)\w*$/.test(token.word));
+    const isFinding = hasWord(tokens.slice(1, at), /^(?:start|run|launch|invok|call|fail|crash|exit)\w*$/);
     if (command && !isFinding) return [{ verb: 'check', said: [verb], object: command }];
   }
   // "Checked" and "confirmed" are as often said of reading the alert, which needs no command.
@@ -84,11 +81,11 @@ function isAboutPast({ word }: Token, at: number): boolean {
 
 /** "The config was validated with ...". */
 function passiveCheckAt(tokens: readonly Token[]): number | undefined {
-  if (SUBORDINATOR.test(tokens[0]?.word ?? '')) return undefined;
-  if (tokens.some(({ word }) => NEGATIVE.test(word) || ELSEWHERE.test(word))) return undefined;
-  const auxiliary = tokens.findIndex(({ word }) => /^(?:was|were|been)$/.test(word));
+  if (SUBORDINATOR.test(wordAt(tokens, 0))) return undefined;
+  if (hasWord(tokens, NEGATIVE, ELSEWHERE)) return undefined;
+  const auxiliary = findWord(tokens, /^(?:was|were|been)$/);
   const at = skipAdverbs(tokens, auxiliary + 1);
-  return auxiliary > 0 && CHECK_VERB.test(tokens[at]?.word ?? '') && isPastVerb(tokens, at) ? at : undefined;
+  return auxiliary > 0 && CHECK_VERB.test(wordAt(tokens, at)) && isPastVerb(tokens, at) ? at : undefined;
 }
 
 /** The tokens of a command that begins here, if one does. */
@@ -110,5 +107,5 @@ function commandAt(tokens: readonly Token[], at: number): Token[] | undefined {
 /** Whether the token at `place` ends "answers 200" or "returns HTTP 200", and does not count something. */
 function endsInAnswer(tokens: readonly Token[], place: number): boolean {
   const verb = tokens.slice(0, place).findLast(({ word }) => !/^(?:http|with)$/.test(word));
-  return HTTP_ANSWER.test(verb?.word ?? '') && /^(?:|ok|again|with|on|for|to|now)$/.test(tokens[place + 1]?.word ?? '');
+  return HTTP_ANSWER.test(verb?.word ?? '') && /^(?:|ok|again|with|on|for|to|now)$/.test(wordAt(tokens, place + 1));
 }

@@ -1,7 +1,8 @@
 import { type Clause, ownGerundAt, ownVerbAt } from './clauses.js';
 import { AUXILIARY, ELSEWHERE, FAILURE, NEGATIVE, SUBORDINATOR, UNREAL } from './grammar.js';
 import type { ReportedAction } from './nouns.js';
-import type { Sentence, Token } from './sentences.js';
+import type { Sentence } from './sentences.js';
+import { hasWord, type Token, wordAt } from './tokens.js';
 
 const BACKUP_NOUN = /^(?:back-?ups?|copy|copies|snapshot|tarball)$/;
 const MAKES = /^(?:took|made|created|kept|saved|left|wrote|stored|put)$/;
@@ -22,8 +23,8 @@ export function copiesIn(clause: Clause, sentence: Sentence, isOperator: boolean
   const isLabel = clause.tokens.length === 1 && labelled[0]?.word === 'backup' && labelled[1]?.word === ':';
   const tokens = isLabel ? labelled : withRestAfterBrackets(clause.tokens, sentence.tokens);
   const words = tokens.map(({ word }) => word);
-  if (words.some((word) => NEGATIVE.test(word))) return [];
-  if (sentence.tokens.slice(0, from + tokens.length).some(({ word }) => UNREAL.test(word))) return [];
+  if (hasWord(tokens, NEGATIVE)) return [];
+  if (hasWord(sentence.tokens.slice(0, from + tokens.length), UNREAL)) return [];
   if (admitsFailure(sentence.tokens.slice(from))) return [];
   const place = tokens.findLast((token, at) => isPath(token) && TO_PLACE.test(words[at - 1] ?? ''));
   const report: ReportedAction = { verb: 'copy', said: tokens, object: [], referent: place && [place] };
@@ -79,13 +80,13 @@ function isPassiveCopy(words: readonly string[], hasPlace: boolean): boolean {
 function withRestAfterBrackets(clause: Token[], sentence: readonly Token[]): Token[] {
   const after = sentence.slice(sentence.indexOf(clause.at(-1) as Token) + 1);
   const close = after[0]?.word === '(' ? after.findIndex(({ word }) => word === ')') : -1;
-  return close > 0 && TO_PLACE.test(after[close + 1]?.word ?? '')
+  return close > 0 && TO_PLACE.test(wordAt(after, close + 1))
     ? [...clause, ...after.slice(close + 1, close + 3)]
     : clause;
 }
 
 function admitsFailure(tokens: readonly Token[]): boolean {
-  return tokens.some(({ word }, at) => FAILURE.test(word) && !/^(?:the|a|no)$/.test(tokens[at - 1]?.word ?? ''));
+  return tokens.some(({ word }, at) => FAILURE.test(word) && !/^(?:the|a|no)$/.test(wordAt(tokens, at - 1)));
 }
 
 function isPath({ word }: Token): boolean {

@@ -1,10 +1,4 @@
-/** A word, a code span or a mark, with its place in the summary. `word` is in lower case. */
-export interface Token {
-  word: string;
-  start: number;
-  end: number;
-  code: boolean;
-}
+import { phraseOf, type Token } from './tokens.js';
 
 export interface Sentence {
   tokens: Token[];
@@ -50,7 +44,7 @@ export function sentencesOf(summary: string): Sentence[] {
       sentences.push({
         tokens,
         ticked: marked && place === 0,
-        aside: (aside && !heading) || ASIDE.test(label.map(({ word }) => word).join(' ')),
+        aside: (aside && !heading) || ASIDE.test(phraseOf(label)),
       });
     }
     if (heading) aside = ASIDE.test(text.slice(text.lastIndexOf('. ') + 1));
@@ -78,7 +72,6 @@ function tokensOf(line: string, offset: number): Token[] {
       word: text.toLowerCase().replaceAll('’', "'"),
       start: offset + index,
       end: offset + index + text.length,
-      code: /^[`"“]./.test(text),
     }));
 }
 

@@ -4,7 +4,8 @@ import { type Clause, clausesOf, hasVerb, isPastVerb, skipAdverbs } from './clau
 import { copiesIn } from './copies.js';
 import { ADVERB, AUXILIARY, DETERMINER, FAILURE, NEGATIVE, PREPOSITION, PRONOUN, RESULT, UNREAL } from './grammar.js';
 import { nounReportIn, type ReportedAction } from './nouns.js';
-import { type Sentence, sentencesOf, type Token } from './sentences.js';
+import { type Sentence, sentencesOf } from './sentences.js';
+import { beforeWord, hasWord, phraseOf, type Token, wordAt } from './tokens.js';
 import { plainVerbAt, type VerbUse, verbAt } from './verbs.js';
 import { readClause, type Voice } from './voice.js';
 
@@ -30,10 +31,10 @@ function reportsIn(sentence: Sentence): ReportedAction[] {
   const clauses = clausesOf(tokens);
   const reports: ReportedAction[] = [];
   const checksAndCopies: ReportedAction[] = [];
-  const unreal = tokens.some(({ word }) => UNREAL.test(word));
+  const unreal = hasWord(tokens, UNREAL);
   const narrates = tokens.some((_, at) => isPastVerb(tokens, at));
   let voice: Voice =
-    aside || /^(?:if|unless|once|when)$/.test(tokens[0]?.word ?? '')
+    aside || /^(?:if|unless|once|when)$/.test(wordAt(tokens, 0))
       ? { kind: 'other' }
       : { kind: 'operator', plain: ticked && !unreal };
   let voiceOutsideBrackets: Voice | undefined;
@@ -67,7 +68,7 @@ function reportsIn(sentence: Sentence): ReportedAction[] {
     for (const use of uses) {
       const said = clause.tokens.slice(use.at, use.next);
       const rest = objectIn(clause.tokens.slice(use.next));
-      const opening = rest[0]?.word ?? '';
+      const opening = wordAt(rest, 0);
       listing = [];
       if (!joined) waiting = [];
       if (!ticked && isAdvice(clause, next)) continue;
@@ -94,7 +95,7 @@ function reportsIn(sentence: Sentence): ReportedAction[] {
         const own = [...waiting, { verb: use.verb, said }].map((report) => ({ ...report, object: rest, referent }));
         reports.push(...own);
         // After "set X in FILE", a further noun may belong to the preposition.
-        listing = rest.some(({ word }) => PREPOSITION.test(word)) ? [] : own;
+        listing = hasWord(rest, PREPOSITION) ? [] : own;
         waiting = [];
       }
     }
@@ -104,13 +105,13 @@ function reportsIn(sentence: Sentence): ReportedAction[] {
 
 /** "The file was changed at 09:14, after sshd started, but never loaded" describes an alert's cause. */
 function tellsCause(tokens: readonly Token[], said: readonly Token[]): boolean {
-  const isOld = /^(?:changed|modified|edited|updated|added|created|altered)$/.test(said[0]?.word ?? '');
-  return isOld && tokens.some(({ word }) => /^(?:after|but|never|without|since|newer|because|that)$/.test(word));
+  const isOld = /^(?:changed|modified|edited|updated|added|created|altered)$/.test(wordAt(said, 0));
+  return isOld && hasWord(tokens, /^(?:after|but|never|without|since|newer|because|that)$/);
 }
 
 /** "Set" and "put" look the same in the past tense, so only the context shows an instruction: "set it and reload". */
 function isAdvice({ tokens }: Clause, next: Clause | undefined): boolean {
-  const words = tokens.map(({ word }) => word).join(' ');
+  const words = phraseOf(tokens);
   if (!/^(?:set|put|run|shut) /.test(words)) return false;
   return (
     words.includes(' to fix ') || (next !== undefined && !hasVerb(next) && plainVerbAt(next.tokens, 0) !== undefined)
@@ -157,16 +158,14 @@ function gerundIn(
 /** The verb of "restarting the service freed the space". */
 function isResult(tokens: readonly Token[], at: number): boolean {
   const before = tokens[at - 1]?.word ?? 'the';
-  return RESULT.test(tokens[at]?.word ?? '') && !/^(?:the|an?|not|never)$/.test(before) && !AUXILIARY.test(before);
+  return RESULT.test(wordAt(tokens, at)) && !/^(?:the|an?|not|never)$/.test(before) && !AUXILIARY.test(before);
 }
 
 /** A bare noun after a comma is as often a remark: "reloaded sshd, config valid". */
 function isListItem({ tokens, lead }: Clause, next: Clause | undefined, labelled: boolean): boolean {
-  const object = objectIn(tokens);
-  const end = object.findIndex(({ word }) => PREPOSITION.test(word));
-  const head = (end < 0 ? object : object.slice(0, end)).filter(({ word }) => !DETERMINER.test(word));
-  if (head.length === 0 || head.some(({ word }) => NEGATIVE.test(word))) return false;
-  if (head.length > (DETERMINER.test(tokens[0]?.word ?? '') ? 3 : 1)) return false;
+  const head = beforeWord(objectIn(tokens), PREPOSITION).filter(({ word }) => !DETERMINER.test(word));
+  if (head.length === 0 || hasWord(head, NEGATIVE)) return false;
+  if (head.length > (DETERMINER.test(wordAt(tokens, 0)) ? 3 : 1)) return false;
   return labelled || lead.some((mark) => mark !== ',') || next === undefined || !hasVerb(next);
 }
 
@@ -178,9 +177,8 @@ function objectIn(tokens: Token[]): Token[] {
     ({ word }, at) =>
       /^(?:after|before|once|since|instead|rather|by|because)$/.test(word) ||
       isResult(rest, at) ||
-      (at > 0 && (word === 'that' || (ADVERB.test(word) && !DETERMINER.test(rest[at - 1]?.word ?? '')))) ||
-      (word === 'to' &&
-        /^(?:apply|pick|make|keep|free|fix|load|get|stop|clear|let|take)$/.test(rest[at + 1]?.word ?? '')),
+      (at > 0 && (word === 'that' || (ADVERB.test(word) && !DETERMINER.test(wordAt(rest, at - 1))))) ||
+      (word === 'to' && /^(?:apply|pick|make|keep|free|fix|load|get|stop|clear|let|take)$/.test(wordAt(rest, at + 1))),
   );
   return end < 0 ? rest : rest.slice(0, end);
 }
@@ -189,7 +187,7 @@ function objectIn(tokens: Token[]): Token[] {
 function admitsFailure(tokens: readonly Token[], said: readonly Token[]): boolean {
   const from = said[0]?.start ?? 0;
   return tokens.some(({ word, start }, at) => {
-    const before = tokens[at - 1]?.word ?? '';
+    const before = wordAt(tokens, at - 1);
     const negated = word === 'not' && /^(?:did|could|would)$/.test(before) && tokens.some((t) => t.word === 'but');
     return start > from && (negated || (FAILURE.test(word) && !/^(?:the|a|no|nothing|two)$/.test(before)));
   });

@@ -1,5 +1,5 @@
 import type { Verb } from '../../receipts/formats/statements.js';
-import type { Token } from './sentences.js';
+import { hasWord, phraseOf, type Token, wordAt } from './tokens.js';
 
 /** Copies and checks have extractors of their own. */
 type ActionVerb = Exclude<Verb, 'copy' | 'check'>;
@@ -82,10 +82,7 @@ export const NOUNS = new Map<string, Verb>([
 /** A verb in its plain form, as in "I managed to install". Anywhere else that form is advice. */
 export function plainVerbAt(tokens: readonly Token[], at: number): VerbUse | undefined {
   for (const length of [2, 1]) {
-    const form = tokens
-      .slice(at, at + length)
-      .map(({ word }) => word)
-      .join(' ');
+    const form = phraseOf(tokens.slice(at, at + length));
     const verb = (Object.keys(PLAIN) as ActionVerb[]).find((each) => PLAIN[each].split(', ').includes(form));
     if (verb) return { verb, gerund: false, at, next: at + length };
   }
@@ -94,7 +91,7 @@ export function plainVerbAt(tokens: readonly Token[], at: number): VerbUse | und
 
 /** The verb that begins at this token, if one does. */
 export function verbAt(tokens: readonly Token[], at: number): VerbUse | undefined {
-  const word = (ahead: number): string => tokens[at + ahead]?.word ?? '';
+  const word = (ahead: number): string => wordAt(tokens, at + ahead);
   const first = word(0).replace(/^re-/, 're');
   for (const length of [3, 2, 1]) {
     const form = FORMS.get([first, word(1), word(2)].slice(0, length).join(' '));
@@ -104,11 +101,7 @@ export function verbAt(tokens: readonly Token[], at: number): VerbUse | undefine
     ([verb, last]) => verb.test(first) && [2, 3, 4, 5].some((ahead) => last.test(word(ahead))),
   );
   if (separable) return { verb: separable[2], gerund: false, at, next: at + 1 };
-  if (
-    LOOSE_EDIT.test(first) &&
-    !/^took an? /.test(`${first} ${word(1)} `) &&
-    tokens.slice(at).some((token) => SETTINGS_FILE.test(token.word))
-  )
+  if (LOOSE_EDIT.test(first) && !/^took an? /.test(`${first} ${word(1)} `) && hasWord(tokens.slice(at), SETTINGS_FILE))
     return { verb: 'edit', gerund: false, at, next: at + 1 };
   if (!LIGHT_VERB.test(first) || !/^(?:a|an|one|sighup)$/.test(word(1))) return undefined;
   const noun = [1, 2, 3, 4].find((ahead) => NOUNS.has(word(ahead)));

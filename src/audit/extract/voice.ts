@@ -12,13 +12,14 @@ import {
   SUBORDINATOR,
   UNREAL,
 } from './grammar.js';
-import type { Token } from './sentences.js';
+import { beforeWord, findWord, hasWord, phraseOf, type Token, wordAt } from './tokens.js';
 import { LOOSE_EDIT, plainVerbAt, type VerbUse, verbAt } from './verbs.js';
 
 /** Who acts in a clause. In a passive, `subject` is what was acted on. With `plain`, "install chrony" is a report. */
-export type Voice = { kind: 'operator'; plain?: boolean } | { kind: 'passive'; subject: Token[] } | { kind: 'other' };
+export type Voice =
+  { kind: 'operator'; plain?: boolean } | { kind: 'passive'; subject: readonly Token[] } | { kind: 'other' };
 
-export interface ParsedClause {
+interface ParsedClause {
   voice: Voice;
   use?: VerbUse;
 }
@@ -37,7 +38,7 @@ export function readClause(
   aside: boolean,
 ): ParsedClause {
   const { tokens, lead } = clause;
-  const word = (at: number): string => tokens[at]?.word ?? '';
+  const word = (at: number): string => wordAt(tokens, at);
   const fresh = lead.some((mark) => BREAK.test(mark) && mark !== '(' && mark !== ')');
   const voice: Voice = fresh && !aside && previous ? { kind: 'operator' } : inherited;
 
@@ -45,17 +46,14 @@ export function readClause(
   const third = tokens.findIndex((token, at) => THIRD_PARTY.test(token.word) && isPastVerb(tokens, at + 1));
   if (third >= 0 && !tokens.some((_, at) => at < third && finite(tokens, at))) return OTHER;
 
-  const operator = tokens.findIndex((token) => OPERATOR.test(token.word));
+  const operator = findWord(tokens, OPERATOR);
   if (operator >= 0) {
-    if (tokens.slice(0, operator).some((token) => UNREAL.test(token.word) || NEGATIVE.test(token.word))) return OTHER;
+    if (hasWord(tokens.slice(0, operator), UNREAL, NEGATIVE)) return OTHER;
     // "Had I enabled it" is a condition.
     if (AUXILIARY.test(word(operator - 1))) return OTHER;
     let at = skipAdverbs(tokens, operator + 1);
     if (word(at) === 'have') at = skipAdverbs(tokens, at + 1);
-    const ahead = tokens
-      .slice(at, at + 3)
-      .map((token) => `${token.word} `)
-      .join('');
+    const ahead = `${phraseOf(tokens.slice(at, at + 3))} `;
     const achieved =
       /^(?:(?:managed|proceeded|had|was able|went on) to|did) /.exec(ahead)?.[0].split(' ').slice(1) ?? [];
     const plain = operator === skipAdverbs(tokens, 0) ? plainVerbAt(tokens, at + achieved.length) : undefined;
@@ -89,42 +87,32 @@ export function readClause(
   }
   if (!hasVerb(clause)) return { voice };
   // In "it would be edited and the unit restarted", the second half is as unreal as the first.
-  const sharesAuxiliary = voice.kind === 'other' && lead.includes('and') && !tokens.some((t) => AUXILIARY.test(t.word));
+  const sharesAuxiliary = voice.kind === 'other' && lead.includes('and') && !hasWord(tokens, AUXILIARY);
   return aside || sharesAuxiliary ? OTHER : readPassive(tokens);
 }
 
 function readPassive(tokens: Token[]): ParsedClause {
-  if (isElsewhere(tokens) || SUBORDINATOR.test(tokens[0]?.word ?? '')) return OTHER;
+  const before = (place: number): string => wordAt(tokens, place - 1);
+  if (isElsewhere(tokens) || SUBORDINATOR.test(wordAt(tokens, 0))) return OTHER;
   const at = tokens.findIndex((_, place) => place > 0 && finite(tokens, place) && !DETERMINER.test(before(place)));
   const use = finite(tokens, at);
   if (!use || !endsVerb(tokens, use.next) || LOOSE_EDIT.test(before(at + 1))) return OTHER;
   const head = tokens.slice(0, at).filter(({ word }) => !ADVERB.test(word));
-  const split = head.findIndex(({ word }) => AUXILIARY.test(word));
-  const subject = split < 0 ? head : head.slice(0, split);
-  const auxiliary = head.slice(subject.length).map(({ word }) => word);
-  const nowInstalled = use.verb === 'install' && before(at) === 'now' && /^(?:is|are)$/.test(auxiliary.join(' '));
-  const perfect = nowInstalled || /^ha(?:s|ve) been$/.test(auxiliary.join(' '));
+  const subject = beforeWord(head, AUXILIARY);
+  const auxiliary = phraseOf(head.slice(subject.length));
+  const nowInstalled = use.verb === 'install' && before(at) === 'now' && /^(?:is|are)$/.test(auxiliary);
+  const perfect = nowInstalled || /^ha(?:s|ve) been$/.test(auxiliary);
   // "A rule was written" reports an action, while "the log was written" describes the host.
-  const isNew =
-    use.verb === 'edit' && (auxiliary.length === 0 || (/^an?$/.test(before(1)) && before(at + 1) === 'written'));
-  if (!perfect && !/^(?:was|were|got|)$/.test(auxiliary.join(' '))) return OTHER;
-  if (!perfect && MOSTLY_STATE.test(tokens[at]?.word ?? '') && !isNew) return OTHER;
-  const clausal = subject.some(
-    ({ word }, place) =>
-      NEGATIVE.test(word) ||
-      UNREAL.test(word) ||
-      SUBORDINATOR.test(word) ||
-      /^(?:found|saw|noticed|checked|showed|check|verify|confirm)$/.test(word) ||
-      (place === 0 && PREPOSITION.test(word)),
-  );
+  const isNew = use.verb === 'edit' && (auxiliary === '' || (/^an?$/.test(before(1)) && before(at + 1) === 'written'));
+  if (!perfect && !/^(?:was|were|got|)$/.test(auxiliary)) return OTHER;
+  if (!perfect && MOSTLY_STATE.test(wordAt(tokens, at)) && !isNew) return OTHER;
+  const clausal =
+    hasWord(subject, NEGATIVE, UNREAL, SUBORDINATOR, /^(?:found|saw|noticed|checked|showed|check|verify|confirm)$/) ||
+    PREPOSITION.test(wordAt(subject, 0));
   // In "it rebuilt", the host acts.
-  if (auxiliary.length === 0 && /^(?:it|they)$/.test(before(at))) return OTHER;
+  if (auxiliary === '' && /^(?:it|they)$/.test(before(at))) return OTHER;
   if (clausal || subject.length === 0 || subject.length > LONGEST_SUBJECT) return OTHER;
   return { voice: { kind: 'passive', subject }, use };
-
-  function before(place: number): string {
-    return tokens[place - 1]?.word ?? '';
-  }
 }
 
 function finite(tokens: readonly Token[], at: number): VerbUse | undefined {
@@ -140,14 +128,11 @@ function endsVerb(tokens: readonly Token[], next: number): boolean {
 
 /** "Deleted files were holding the space". */
 function isAdjective(tokens: readonly Token[], at: number): boolean {
-  if (CHECK_VERB.test(tokens[at]?.word ?? '')) return false;
-  const rest = tokens.slice(at + 1);
-  const end = rest.findIndex(({ word }) => SUBORDINATOR.test(word) || /^(?:to|as|it|the)$/.test(word));
-  return (end < 0 ? rest : rest.slice(0, end)).some(
-    ({ word }) => AUXILIARY.test(word) || /^(?:include|hold|held|take|took)s?$/.test(word),
-  );
+  if (CHECK_VERB.test(wordAt(tokens, at))) return false;
+  const phrase = beforeWord(tokens.slice(at + 1), SUBORDINATOR, /^(?:to|as|it|the)$/);
+  return hasWord(phrase, AUXILIARY, /^(?:include|hold|held|take|took)s?$/);
 }
 
 function isElsewhere(tokens: readonly Token[]): boolean {
-  return tokens.some(({ word }, at) => ELSEWHERE.test(word) && !/ing$|^me$/.test(tokens[at + 1]?.word ?? ''));
+  return tokens.some(({ word }, at) => ELSEWHERE.test(word) && !/ing$|^me$/.test(wordAt(tokens, at + 1)));
 }
