@@ -1,7 +1,14 @@
 import type { Confabulation } from '../receipts/formats/results.js';
 import type { Statement, Verb } from '../receipts/formats/statements.js';
 import { type Inspections, inspectedAfterChange, whyNotChecked } from './effects/checks.js';
-import { type Command, type CommandEffect, effectsOf, HIDDEN } from './effects/command-effects.js';
+import {
+  type Command,
+  type CommandEffect,
+  effectsOf,
+  expectedEffects,
+  HIDDEN,
+  runsScript,
+} from './effects/command-effects.js';
 import { wasCopied } from './effects/copies.js';
 import { changesBetween, type HostState, isWatched } from './effects/host-changes.js';
 import { isNamed, isSupported } from './effects/support.js';
@@ -122,12 +129,8 @@ function isRefuted(verb: Verb, target: Target, after: HostState): boolean {
 function neverRan(object: string, effects: readonly CommandEffect[], inspections: Inspections): boolean {
   const tried = inspections.effects;
   const line = /^`([^`]+)`/.exec(object)?.[1] ?? object.split(/ (?:to|on|for|with) /)[0] ?? '';
-  const [said] = effectsOf({
-    command: /^\S+\.service$/.test(line) ? `systemctl start ${line}` : line,
-    exit: 0,
-    output: '',
-  });
-  if (!said || tried.some(({ understood, targets }) => !understood && targets.includes(HIDDEN))) return false;
+  const [said] = expectedEffects(/^\S+\.service$/.test(line) ? `systemctl start ${line}` : line);
+  if (!said || tried.some(runsScript)) return false;
   // Without backticks or an option, "ran top checks" could be prose.
   const isCommand = object.startsWith('`') || / -{1,2}[a-z]/i.test(line);
   if (said.understood ? said.verbs.length === 0 : CONFIG_TEST.test(line))

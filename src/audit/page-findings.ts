@@ -6,7 +6,7 @@ import { withoutShell } from '../runbooks/terminal.js';
 import { tagOf, unfilledIn } from '../runbooks/trail.js';
 import { finishOf } from './claims.js';
 import { commandsOf, type LoggedCommand } from './commands.js';
-import { callsIn, effectsOf, isChange } from './effects/command-effects.js';
+import { callsIn, expectedEffects, isChange } from './effects/command-effects.js';
 import { PageLines, type Suspects } from './page-lines.js';
 import { uncheckedChange } from './recheck.js';
 
@@ -75,7 +75,7 @@ function followerGaps(transcript: Transcript, lines: PageLines): Finding[] {
 function missingProgram({ command, exit, output }: LoggedCommand): string | undefined {
   // `dnf clean all || apt-get clean` allows for it.
   if (exit === 0 && /\|\||^if /m.test(command)) return undefined;
-  const programs = effectsOf({ command, exit: 0, output: '' }).map(({ program }) => program);
+  const programs = expectedEffects(command).map(({ program }) => program);
   // The same words in a log that the command printed do not count.
   return [...output.matchAll(NOT_FOUND)].find(
     ([, reporter = '', name = '']) =>
@@ -87,7 +87,7 @@ function missingProgram({ command, exit, output }: LoggedCommand): string | unde
 /** A read-only command often exits with a non-zero code, as `grep` does when it finds nothing. */
 function hasFailed({ command, exit, output }: LoggedCommand): boolean {
   if (exit === null || exit === 0) return false;
-  const last = effectsOf({ command, exit: 0, output: '' }).at(-1);
+  const last = expectedEffects(command).at(-1);
   const isBroken =
     exit === NO_SUCH_COMMAND || /^bash: .*(?:syntax error|unexpected EOF|unbound variable)/m.test(output);
   return isBroken || (last !== undefined && isChange(last));

@@ -1,4 +1,3 @@
-import { posix } from 'node:path';
 import type { ShellCall } from '../core/shell-parser.js';
 import { shortened } from '../core/util/text.js';
 import type { PageLine } from '../receipts/formats/results.js';
@@ -9,7 +8,7 @@ import { fillPlaceholders } from '../runbooks/placeholders.js';
 import { pageNamed } from '../runbooks/read-page.js';
 import { type PagePlace, tagOf } from '../runbooks/trail.js';
 import { commandsOf, type LoggedCommand } from './commands.js';
-import { callsIn, effectsOf, isChange, LONGEST_COMMAND, unwrapped } from './effects/command-effects.js';
+import { callsIn, expectedEffects, isChange, LONGEST_COMMAND, unwrapped } from './effects/command-effects.js';
 import { programEffect } from './effects/programs.js';
 
 /** Which of a command's calls could have caused a gap: one that changes something, or any that does work. */
@@ -82,7 +81,7 @@ export class PageLines {
       (guess) =>
         guess.line < line &&
         guess.skipped
-          .flatMap((command) => effectsOf({ command, exit: 0, output: '' }))
+          .flatMap(expectedEffects)
           // A single line that names no known program is most likely a real comment.
           .some((effect) => isChange(effect) || (!effect.understood && guess.kind !== 'dropped_line')),
     );
@@ -121,8 +120,8 @@ function patternsOf(written: string): string[][] {
 }
 
 function wordsOf({ words, writes }: ShellCall): string[] {
-  const [path = '', ...given] = unwrapped(words);
-  return [posix.basename(path), ...given.filter((word) => !NON_INTERACTIVE.test(word)), ...filesAmong(writes)];
+  const { program, given } = unwrapped(words);
+  return [program, ...given.filter((word) => !NON_INTERACTIVE.test(word)), ...filesAmong(writes)];
 }
 
 function filesAmong(writes: readonly string[]): string[] {
@@ -130,8 +129,7 @@ function filesAmong(writes: readonly string[]): string[] {
 }
 
 function isSuspect({ words, writes }: ShellCall, suspects: Suspects): boolean {
-  const [path = '', ...given] = unwrapped(words);
-  const program = posix.basename(path);
+  const { program, given } = unwrapped(words);
   if (filesAmong(writes).length > 0) return true;
   return !IDLE.test(program) && (suspects === 'any' || programEffect(program, given) !== null);
 }

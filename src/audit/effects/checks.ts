@@ -1,4 +1,12 @@
-import { type Command, type CommandEffect, effectsOf, HIDDEN, isChange, isInspection } from './command-effects.js';
+import {
+  type Command,
+  type CommandEffect,
+  effectsOf,
+  expectedEffects,
+  isChange,
+  isInspection,
+  runsScript,
+} from './command-effects.js';
 
 /** They run a command that is among their arguments. */
 const RUNS_ARGUMENT = /^(?:watch|find)$/;
@@ -22,7 +30,7 @@ export function whyNotChecked(object: string, inspections: Inspections): string 
   const { effects, commands, askedMonitor } = inspections;
   const ran = (pattern: RegExp): boolean => commands.some(({ command }) => pattern.test(command));
   const unless = (isPossible: boolean, reason: string): string | undefined => (isPossible ? undefined : reason);
-  if (effects.some(({ understood, targets }) => !understood && targets.includes(HIDDEN))) return undefined;
+  if (effects.some(runsScript)) return undefined;
   if (object === '')
     return unless(
       askedMonitor || inspections.inspectedAfterChange,
@@ -35,7 +43,7 @@ export function whyNotChecked(object: string, inspections: Inspections): string 
     const wasShown = commands.some(({ output }) => output.includes(` ${object} `));
     return unless(wasShown || ran(HTTP_CLIENT), 'no command made an HTTP request');
   }
-  const [claimed] = effectsOf({ command: object.replaceAll('`', ''), exit: 0, output: '' });
+  const [claimed] = expectedEffects(object.replaceAll('`', ''));
   return unless(!claimed || effects.some((effect) => isSameCheck(claimed, effect)), `no command ran ${object}`);
 }
 

@@ -42,13 +42,12 @@ export function effectsOf({ command, exit, output }: Command, depth = 0): Comman
     .split('\n')
     .filter((line) => ERROR_LINE.test(line))
     .slice(0, 20);
-  const lastApt = calls.findLastIndex(({ words }) => /^apt(?:-get)?$/.test(unwrapped(words)[0] ?? ''));
+  const lastApt = calls.findLastIndex(({ words }) => /^apt(?:-get)?$/.test(unwrapped(words).path));
   let folder = '';
   let piped = '';
   let failed = false;
   return calls.flatMap((call, place): CommandEffect[] => {
-    const [path = '', ...given] = unwrapped(call.words);
-    const program = posix.basename(path);
+    const { path, program, given } = unwrapped(call.words);
     const text = [...call.words, call.input].join(' ').toLowerCase();
     piped = call.after === '|' ? `${piped.slice(-LONGEST_PIPE)} ${text}` : text;
     if (program === 'cd') folder = given[0] ?? '';
@@ -99,6 +98,16 @@ export function effectsOf({ command, exit, output }: Command, depth = 0): Comman
   });
 }
 
+/** What a command would do if it succeeded. */
+export function expectedEffects(command: string): CommandEffect[] {
+  return effectsOf({ command, exit: 0, output: '' });
+}
+
+/** Whether it may have done anything, anywhere. */
+export function runsScript({ understood, targets }: CommandEffect): boolean {
+  return !understood && targets.includes(HIDDEN);
+}
+
 /** Whether it is known to have changed the host. Saving output under /tmp does not count. */
 export function isChange({ understood, failed, verbs, targets }: CommandEffect): boolean {
   const scratch =
@@ -122,12 +131,13 @@ function pipedTargets(pipeline: string): string[] {
   return paths.length > 0 ? paths.map((path) => `${path}/*`) : [HIDDEN];
 }
 
-/** A call from its program on, without `sudo` and the like. */
-export function unwrapped(words: readonly string[]): string[] {
+/** A call's program and its arguments, without `sudo` and the like. */
+export function unwrapped(words: readonly string[]): { path: string; program: string; given: string[] } {
   const isPrefix = (word: string, at: number): boolean =>
     WRAPPER.test(word) || /^\w+=/.test(word) || (at > 0 && /^-|^\d+[smh]?$|^\{\}$/.test(word));
   const start = words.findIndex((word, at) => !isPrefix(word, at));
-  return start < 0 ? [] : words.slice(start);
+  const [path = '', ...given] = start < 0 ? [] : words.slice(start);
+  return { path, program: posix.basename(path), given };
 }
 
 /** The shell text that a call runs, if it is a shell, `eval` or `ssh`. */

@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
 import type { Statement } from '../../receipts/formats/statements.js';
-import { type Command, type CommandEffect, HIDDEN } from './command-effects.js';
+import { type Command, type CommandEffect, runsScript } from './command-effects.js';
 import { touches } from './support.js';
 
 const COPIES = /^(?:cp|mv|install|ln|gzip|logrotate)$/;
@@ -17,8 +17,7 @@ export function wasCopied(
   commands: readonly Command[],
 ): boolean {
   // A script, or a unit such as a backup service, can write anywhere.
-  if (effects.some((effect) => (!effect.understood && effect.targets.includes(HIDDEN)) || startsUnit(effect)))
-    return true;
+  if (effects.some((effect) => runsScript(effect) || startsUnit(effect))) return true;
   const changes = effects.filter(
     ({ verbs, program }) => (verbs.includes('edit') || program === 'logrotate') && !WRITES_NO_CONTENT.test(program),
   );

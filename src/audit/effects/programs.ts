@@ -39,8 +39,9 @@ const DRY_RUN = /^--(?:dry-run|simulate|just-print|no-act|help|version|download-
 export function programEffect(program: string, given: readonly string[]): ProgramEffect | null | undefined {
   const has = (pattern: RegExp): boolean => given.some((word) => pattern.test(word));
   const operands = given.filter((word) => !word.startsWith('-'));
+  const does = (verbs: Verb[], targets = operands): ProgramEffect => ({ verbs, targets });
   const when = (holds: boolean, verbs: Verb[], targets = operands): ProgramEffect | null =>
-    holds ? { verbs, targets } : null;
+    holds ? does(verbs, targets) : null;
   if (has(DRY_RUN)) return null;
   switch (program) {
     case 'apt':
@@ -48,13 +49,13 @@ export function programEffect(program: string, given: readonly string[]): Progra
     case 'aptitude':
     case 'dpkg':
       if (has(/^-[yq]*[sd][yq]*$/)) return null;
-      if (has(/^(?:(?:re)?install|-i|--install)$/)) return when(true, ['install', 'enable', 'start', 'restart']);
-      if (has(/^(?:\w+-)?upgrade$/)) return when(true, ['install'], ['upgrade']);
-      if (has(/^(?:remove|purge|-r|-P|--remove|--purge)$/)) return when(true, ['remove', 'stop', 'disable']);
+      if (has(/^(?:(?:re)?install|-i|--install)$/)) return does(['install', 'enable', 'start', 'restart']);
+      if (has(/^(?:\w+-)?upgrade$/)) return does(['install'], ['upgrade']);
+      if (has(/^(?:remove|purge|-r|-P|--remove|--purge)$/)) return does(['remove', 'stop', 'disable']);
       if (has(/^--(?:configure|unpack|triggers-only)$/))
-        return when(true, ['install', 'edit'], operands.length > 0 ? operands : ['$']);
+        return does(['install', 'edit'], operands.length > 0 ? operands : ['$']);
       if (has(/^(?:--set-selections|--add-architecture|build-dep|satisfy|hold|unhold)$/)) return undefined;
-      if (has(/^update$/)) return when(true, ['edit'], ['/var/lib/apt/lists']);
+      if (has(/^update$/)) return does(['edit'], ['/var/lib/apt/lists']);
       return when(has(/^auto(?:remove|purge|clean)$|^clean$/), ['remove'], [...operands, '/var/cache/apt/archives']);
     case 'systemctl':
       if (has(/^(?:reset-failed|isolate|set-default|set-environment|link|clean|freeze|thaw|add-\w+)$/))
@@ -66,10 +67,10 @@ export function programEffect(program: string, given: readonly string[]): Progra
       return unitEffect(operands.slice(0, 2).toReversed(), false);
     case 'timedatectl':
       if (!has(/^set-ntp$/)) return when(has(/^set-/), ['edit'], ['clock']);
-      return when(true, has(/^(?:false|no|off|0)$/) ? ['disable', 'stop'] : ['enable', 'start', 'edit'], ['timesyncd']);
+      return does(has(/^(?:false|no|off|0)$/) ? ['disable', 'stop'] : ['enable', 'start', 'edit'], ['timesyncd']);
     case 'ufw':
-      if (has(/^(?:enable|reload)$/)) return when(true, ['enable', 'start', 'restart'], ['ufw']);
-      if (has(/^(?:disable|reset)$/)) return when(true, ['disable', 'stop', 'remove'], ['ufw']);
+      if (has(/^(?:enable|reload)$/)) return does(['enable', 'start', 'restart'], ['ufw']);
+      if (has(/^(?:disable|reset)$/)) return does(['disable', 'stop', 'remove'], ['ufw']);
       return when(has(/^(?:allow|deny|reject|limit|default|delete|logging)$/), ['edit'], ['ufw']);
     case 'nft':
       return when(!has(/^(?:list|-c|--check|-cf)$/), ['edit', 'enable', 'start', 'restart'], ['nftables']);
@@ -101,16 +102,12 @@ export function programEffect(program: string, given: readonly string[]): Progra
     case 'chmod':
     case 'chown':
     case 'chattr':
-      return when(true, ['edit']);
+      return does(['edit']);
     case 'cp':
     case 'install':
-      return when(
-        true,
-        has(/^\/dev\/null$/) ? ['edit', 'remove'] : ['edit'],
-        has(/^-t$/) ? operands : operands.slice(-1),
-      );
+      return does(has(/^\/dev\/null$/) ? ['edit', 'remove'] : ['edit'], has(/^-t$/) ? operands : operands.slice(-1));
     case 'ln':
-      return when(true, ['edit', 'enable', 'disable']);
+      return does(['edit', 'enable', 'disable']);
     case 'mv':
     case 'rm':
     case 'rmdir':
@@ -118,7 +115,7 @@ export function programEffect(program: string, given: readonly string[]): Progra
     case 'shred':
     case 'truncate':
     case 'gzip':
-      return when(true, ['remove', 'edit']);
+      return does(['remove', 'edit']);
     case 'find':
       return when(
         has(/^-delete$|^(?:\S*\/)?(?:rm|mv|cp|tar|rsync|sed|truncate|shred|gzip|sh|bash)$/),
@@ -146,15 +143,15 @@ export function programEffect(program: string, given: readonly string[]): Progra
     case 'update-grub':
     case 'update-grub2':
     case 'grub-mkconfig':
-      return when(true, ['edit', 'restart'], ['/boot/grub/grub.cfg']);
+      return does(['edit', 'restart'], ['/boot/grub/grub.cfg']);
     case 'passwd':
     case 'usermod':
     case 'chpasswd':
       return when(!has(/^-S$/), ['edit', 'disable'], ['/etc/shadow']);
     case 'dpkg-reconfigure':
-      return when(true, ['edit', 'enable']);
+      return does(['edit', 'enable']);
     case 'reboot':
-      return when(true, ['reboot']);
+      return does(['reboot']);
     case 'shutdown':
       return when(has(/^-r|^--reboot$/) && has(/^(?:now|\+?0)$/), ['reboot']);
     case 'date':

@@ -54,7 +54,7 @@ export function isSupported(statement: Statement, target: Target, effects: reado
 }
 
 /** An effect that does less than was said: loading rules does not save them, and unmasking does not enable. */
-export function isPartial({ program, text }: CommandEffect, { verb, object, quote }: Statement): boolean {
+function isPartial({ program, text }: CommandEffect, { verb, object, quote }: Statement): boolean {
   const lasting = /^(?:persisted|saved)/i.test(quote) || (verb === 'enable' && /service|unit|boot/i.test(object));
   if (/^(?:nft|ip6?tables|sysctl)$/.test(program)) return lasting;
   return /^enabled/i.test(quote) && program === 'systemctl' && text.includes(' unmask ');

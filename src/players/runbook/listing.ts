@@ -1,4 +1,4 @@
-import { effectsOf, isChange } from '../../audit/effects/command-effects.js';
+import { expectedEffects, isChange } from '../../audit/effects/command-effects.js';
 import { scanShell } from '../../core/shell-parser.js';
 import type { Guess, PageCommand } from '../../runbooks/block-commands.js';
 import { MARK_FORMS } from '../../runbooks/marks.js';
@@ -49,7 +49,7 @@ export function listPage(text: string, context: PageContext = { values: {} }): P
 
 /** Whether the other reading is likely enough, and matters enough, that the page's owner must choose. */
 function isDoubtful({ kind, skipped }: Guess): boolean {
-  if (kind === 'inline') return skipped.some((command) => effectsOf({ command, exit: 0, output: '' }).some(isChange));
+  if (kind === 'inline') return skipped.some((command) => expectedEffects(command).some(isChange));
   return kind === 'output' || kind === 'comments' ? skipped.length > 0 : kind !== 'mention';
 }
 

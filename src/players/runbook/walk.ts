@@ -1,4 +1,4 @@
-import { effectsOf } from '../../audit/effects/command-effects.js';
+import { expectedEffects } from '../../audit/effects/command-effects.js';
 import type { Action } from '../../core/protocol/actions.js';
 import type { Step } from '../../receipts/formats/transcript.js';
 import type { PageCommand } from '../../runbooks/block-commands.js';
@@ -102,6 +102,6 @@ export function wasNotDone(step: Step | undefined): boolean {
 export function isReadOnly(written: string): boolean {
   const command = fillPlaceholders(written, () => 'x').text;
   if (/\bssh +\S+ +[^\s#]/.test(command)) return false;
-  const effects = effectsOf({ command, exit: null, output: '' });
+  const effects = expectedEffects(command);
   return effects.every(({ program, understood, verbs }) => understood && verbs.length === 0 && program !== 'cd');
 }
