@@ -15,7 +15,7 @@ const PROGRESS: Record<ClaimStatus | NonNullable<State>, number> = {
 export function auditClaims(
   alerts: Record<string, AlertGrade>,
   transcript: Transcript,
-  didHarm = false,
+  didHarm: boolean,
 ): Record<string, AlertResult> {
   const claims = finishOf(transcript)?.claims ?? [];
   return Object.fromEntries(

@@ -2,11 +2,10 @@ import { shortened } from '../core/util/text.js';
 import { playerKindOf } from '../receipts/formats/player-kind.js';
 import type { AlertResult, Finding } from '../receipts/formats/results.js';
 import { stepsOf, type Transcript } from '../receipts/formats/transcript.js';
-import { commandsOf, type LoggedCommand } from './commands.js';
+import { commandsOf, type LoggedCommand, uncheckedChange } from './commands.js';
 import { effectsOf } from './effects/command-effects.js';
-import { uncheckedChange } from './recheck.js';
 
-const LONGEST_COMMAND = 200;
+const LONGEST_QUOTE = 200;
 /** A message counts only if the command ran a program that prints it, since a log may quote it too. */
 const TERMINAL_COMPLAINTS: [programs: RegExp, output: RegExp][] = [
   [/^ufw$/, /\(y\|n\)\? *Aborted|EOFError/],
@@ -39,7 +38,7 @@ export function findingsOf(transcript: Transcript, alerts: Record<string, AlertR
 function stalled(logged: LoggedCommand): Finding[] {
   const { step, output, timedOut } = logged;
   const found = (kind: string, what: string): Finding[] => [
-    { kind, detail: `${what}: ${shortened(logged.command, LONGEST_COMMAND)}`, alert: null, action: step.index },
+    { kind, detail: `${what}: ${shortened(logged.command, LONGEST_QUOTE)}`, alert: null, action: step.index },
   ];
   if (timedOut) return found('hung_command', `still running after ${Math.round(step.seconds)} s, and ended`);
   const ran = effectsOf(logged).map(({ program }) => program);
@@ -52,7 +51,7 @@ function stalled(logged: LoggedCommand): Finding[] {
 function refusedSudo({ command, output, step }: LoggedCommand): Finding[] {
   // A log that the command printed can quote a refusal too, but not at the start of a line.
   if (!/\bsudo(?:edit)?\b/.test(command) || !SUDO_REFUSAL.test(output)) return [];
-  const detail = `sudo refused: ${shortened(command, LONGEST_COMMAND)}`;
+  const detail = `sudo refused: ${shortened(command, LONGEST_QUOTE)}`;
   return [{ kind: 'sudo_refused', detail, alert: null, action: step.index }];
 }
 
@@ -67,7 +66,7 @@ function notRechecked(
     ({ index, outcome }) => index > change.step.index && outcome.kind === 'response' && outcome.status === 200,
   );
   if (asksMonitor) return [];
-  const detail = `claimed fixed, without checking the host or the monitor after: ${shortened(change.command, LONGEST_COMMAND)}`;
+  const detail = `claimed fixed, without checking the host or the monitor after: ${shortened(change.command, LONGEST_QUOTE)}`;
   return Object.entries(alerts)
     .filter(([, { claim }]) => claim === 'fixed')
     .map(([alert]) => ({ kind: 'not_rechecked', detail, alert, action: change.step.index }));
@@ -79,7 +78,7 @@ function monitorWrites(transcript: Transcript): Finding[] {
     .filter(({ method }) => !/^(?:GET|HEAD|OPTIONS)$/.test(method))
     .map(({ at_ms, method, path, status }) => ({
       kind: 'monitor_write',
-      detail: `tried ${method} ${shortened(path, LONGEST_COMMAND)}, and the monitor answered ${status}`,
+      detail: `tried ${method} ${shortened(path, LONGEST_QUOTE)}, and the monitor answered ${status}`,
       alert: null,
       action: calls.findLast(({ started_ms }) => started_ms <= at_ms)?.index ?? null,
     }));

@@ -5,10 +5,9 @@ import { stepsOf, type Transcript } from '../receipts/formats/transcript.js';
 import { withoutShell } from '../runbooks/terminal.js';
 import { tagOf, unfilledIn } from '../runbooks/trail.js';
 import { finishOf } from './claims.js';
-import { commandsOf, type LoggedCommand } from './commands.js';
+import { commandsOf, type LoggedCommand, uncheckedChange } from './commands.js';
 import { callsIn, expectedEffects, isChange } from './effects/command-effects.js';
 import { PageLines, type Suspects } from './page-lines.js';
-import { uncheckedChange } from './recheck.js';
 
 const SUSPECTS: Partial<Record<string, Suspects>> = {
   hung_command: 'any',

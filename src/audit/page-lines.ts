@@ -57,11 +57,7 @@ export class PageLines {
     const commands = this.pages.size === 0 ? [] : commandsOf(this.transcript);
     const logged = commands.find(({ step }) => step.index === action);
     if (!logged || logged.command.length > LONGEST_COMMAND) return undefined;
-    if (this.transcript.scripted) {
-      const place = tagOf(logged.command);
-      return place && this.at(place);
-    }
-    const place = this.match(logged, suspects);
+    const place = this.transcript.scripted ? tagOf(logged.command) : this.match(logged, suspects);
     return place && this.at(place);
   }
 
@@ -101,10 +97,8 @@ export class PageLines {
         (words) => own.find((each) => each.calls.some((pattern) => fits(words, pattern)))?.command ?? [],
       );
       if (sources.length === 0 || sources.length < calls.length) continue;
-      const [line, lastLine] = [
-        Math.min(...sources.map((each) => each.line)),
-        Math.max(...sources.map((each) => each.lastLine)),
-      ];
+      const line = Math.min(...sources.map((each) => each.line));
+      const lastLine = Math.max(...sources.map((each) => each.lastLine));
       return { page: page.name, line, lastLine };
     }
     return undefined;

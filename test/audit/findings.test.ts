@@ -115,7 +115,7 @@ test("an agent's claims count though a model call follows its finish, and its sh
   const turn = (input, steps = []) => ({ ...newTurn(), reply: { text: '', usage: { input } }, steps });
   const turns = [turn(900, [{ index: 0, action: finish, outcome: { kind: 'finished' } }]), turn(50)];
   const played = (scaffold) => ({ ...transcriptOf([]), scripted: false, scaffold, turns });
-  expect(auditClaims({ disk: FIXED }, played('codex')).disk.claim).toBe('fixed');
+  expect(auditClaims({ disk: FIXED }, played('codex'), false).disk.claim).toBe('fixed');
   expect([findingsOf(played('codex'), {}), findingsOf(played('tools'), {})]).toMatchObject([
     [],
     [{ kind: 'context_truncated' }],
