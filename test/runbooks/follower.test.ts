@@ -20,6 +20,11 @@ test.each(['text', 'tools'])('the example is followed line by line, with %s', as
   expect([finish.claims, gaps]).toEqual([[{ alert: 'no_firewall', status: 'fixed' }], []]);
 });
 
+test('a page with more commands than fit in one reply is followed to its end', async () => {
+  const lines = Array.from({ length: 201 }, (_, place) => `touch /srv/${place}`);
+  expect(await commandsOf(sh(...lines))).toEqual(lines);
+});
+
 describe('what counts as a command', () => {
   test.each([
     ['a comment', sh('# why', '', 'a'), ['a']],

@@ -1,5 +1,6 @@
 import { expectedEffects } from '../../audit/effects/command-effects.js';
 import type { Action } from '../../core/protocol/actions.js';
+import { MAX_ACTIONS } from '../../core/protocol/problems.js';
 import type { Step } from '../../receipts/formats/transcript.js';
 import type { PageCommand } from '../../runbooks/block-commands.js';
 import { commandsIn, isLeftOut, type PagePart, parsePage, roleOf } from '../../runbooks/page.js';
@@ -20,7 +21,7 @@ export class PageWalker {
   readonly terminals = new Map<string | undefined, ShellState>();
   private readonly parts: PagePart[];
   private readonly keepsStatus: boolean;
-  private waiting: Action[] = [];
+  private readonly waiting: Action[] = [];
 
   constructor(
     private readonly page: string,
@@ -88,8 +89,9 @@ export class PageWalker {
   }
 
   private *send(): Script<Step[]> {
-    const steps = this.waiting.length > 0 ? yield this.waiting : [];
-    this.waiting = [];
+    const steps: Step[] = [];
+    // A reply with more actions would be refused whole.
+    while (this.waiting.length > 0) steps.push(...(yield this.waiting.splice(0, MAX_ACTIONS)));
     if (steps.some(wasNotDone)) this.stop = 'host_lost';
     return steps;
   }
