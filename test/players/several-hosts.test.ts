@@ -30,7 +30,7 @@ describe.each([textScaffold, toolsScaffold])('the $name scaffold', (scaffold) =>
     );
     for (const each of [transcript, replayed.transcript])
       expect(stepsOf(each)[0]).toMatchObject({ action: onDatabase, outcome: { kind: 'command' } });
-    const [exported] = stepOf(transcript.turns[0], 1, playerKindOf(transcript)).tool_calls;
+    const [exported] = stepOf(transcript.turns[0], 1, playerKindOf(transcript), transcript.tools).tool_calls;
     expect(exported.arguments).toEqual({ command: 'uptime', host: 'db-1' });
   });
 
@@ -66,4 +66,16 @@ test('an agent names the host in a tool call or with --host', async () => {
   expect(log).toContain('The hosts are web, db-1.\nstatus 255');
   expect(readAction(call('run', { command: 'uptime', host: 'db-1' }), transcript.tools)).toEqual(onDatabase);
   expect(readAction(call('run', { command: 'uptime' }), transcript.tools).kind).toBe('invalid');
+});
+
+test('ATIF keeps the host of a call that never ran', async () => {
+  const player = scriptPlayer(
+    'script',
+    toolsScaffold,
+    fixedScript([[onDatabase, { ...onDatabase, host: 'db-2' }], [finish]]),
+  );
+  const { transcript } = await playOn(player, { roles, shell: recordedShell() });
+  expect(transcript.turns[0].steps).toEqual([]);
+  const [valid, invalid] = stepOf(transcript.turns[0], 1, playerKindOf(transcript), transcript.tools).tool_calls;
+  expect([valid.arguments, invalid.arguments]).toEqual([{ command: 'uptime', host: 'db-1' }, {}]);
 });

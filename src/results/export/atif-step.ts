@@ -1,5 +1,5 @@
-import type { Action } from '../../core/protocol/actions.js';
-import type { Reply, ToolCall } from '../../core/protocol/messages.js';
+import type { Action, ReadAction } from '../../core/protocol/actions.js';
+import type { Reply, ToolCall, ToolDefinition } from '../../core/protocol/messages.js';
 import { readAction } from '../../harness-tools/action.js';
 import { resultOf } from '../../players/step-result.js';
 import type { PlayerKind } from '../../receipts/formats/player-kind.js';
@@ -33,7 +33,12 @@ export interface AtifStep {
 }
 
 /** Null for a turn with no reply, failure or action. */
-export function stepOf(turn: Turn, number: number, player: PlayerKind): AtifStep | null {
+export function stepOf(
+  turn: Turn,
+  number: number,
+  player: PlayerKind,
+  tools: readonly ToolDefinition[],
+): AtifStep | null {
   const { reply, failures, problem } = turn;
   const timestamp = new Date(turn.started_ms).toISOString();
   if (reply === null && turn.steps.length === 0) {
@@ -48,7 +53,7 @@ export function stepOf(turn: Turn, number: number, player: PlayerKind): AtifStep
   // An agent names its tools as it likes and may run other calls than the model asked for, so its steps are the record.
   const areOurs = player.name !== 'agent' && asked.length > 0;
   const calls = areOurs
-    ? asked.map((call, place) => nativeCall(call, turn.steps[place]?.action))
+    ? asked.map((call, place) => nativeCall(call, turn.steps[place]?.action ?? readAction(call, tools)))
     : turn.steps.map(({ action }) => callOf(action));
   const results = resultsOf(turn, idAt);
   return {
@@ -73,8 +78,7 @@ function callOf({ kind, ...values }: Action): AtifCall {
 }
 
 /** ATIF wants an object, so unreadable arguments go under `extra`. */
-function nativeCall(call: ToolCall, performed: Action | undefined): AtifCall {
-  const action = performed ?? readAction(call);
+function nativeCall(call: ToolCall, action: ReadAction): AtifCall {
   const extra = { provider_call_id: call.id };
   if (action.kind !== 'invalid') return { ...callOf(action), extra };
   return { function_name: call.name, arguments: {}, extra: { ...extra, raw_arguments: call.arguments } };

@@ -17,7 +17,7 @@ export function toAtif(run: Run, row: EpisodeRow, transcript: Transcript): strin
   const steps: AtifStep[] = [
     { source: 'system', message: transcript.system },
     { source: 'user', message: transcript.task },
-    ...transcript.turns.flatMap((turn, place) => stepOf(turn, place + 1, kind) ?? []),
+    ...transcript.turns.flatMap((turn, place) => stepOf(turn, place + 1, kind, tools) ?? []),
   ];
   const session = `${run.plan_sha256.slice(0, 12)}-${run.created_at}`;
   const trajectory = {
