@@ -9,6 +9,7 @@ import { checkLabel, episodeLabel, failuresAmong, hostSuffix, notRunWarnings } f
 import { gapReport } from '../sections/gap-report.js';
 import { gapsReport } from '../sections/guidance-report.js';
 import { leaderboard } from '../sections/leaderboard.js';
+import { levelReport } from '../sections/level-report.js';
 import { rebootReport } from '../sections/reboot-report.js';
 import { runNotes, runSummary } from '../sections/run-notes.js';
 import { standingsOf } from '../statistics/standings.js';
@@ -28,6 +29,7 @@ export function runEnding(receipts: RunReceipts, folder: string): Block[] {
     ...gapReport(models, plan),
     ...section('Gaps by runbook page', gapsReport(receipts, 1)),
     ...(plan.reboot_check ? rebootReport(rows, MOST_CASES) : []),
+    ...levelReport(receipts),
     heading('boxscore leaderboard', 1),
     ...runSummary(receipts),
     ...runNotes(receipts, standings),

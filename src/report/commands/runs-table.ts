@@ -2,6 +2,7 @@ import { isPending } from '../../receipts/formats/results.js';
 import { type Text, wordsOf } from '../document/document.js';
 import { count, utcMinute } from '../document/words.js';
 import { entrantLabel, passRate, percentRange, playerCounts } from '../sections/figures.js';
+import { levelText } from '../sections/level-report.js';
 import { ungatedFaults } from '../sections/run-notes.js';
 import { bestScore, type ScoredRun, standingsOf } from '../statistics/standings.js';
 
@@ -14,6 +15,7 @@ export function runCells(receipts: ScoredRun & { inProgress?: true }): Text[] {
   const leaders = standingsOf(receipts).flatMap((standing) => {
     const best = bestScore(standing);
     if (standing.rank !== 1 || !best?.passed.hits) return [];
+    if (best.level) return `${entrantLabel(standing, plan)}: level ${levelText(best.level)}`;
     return `${entrantLabel(standing, plan)}: ${wordsOf(passRate(best.passed))} (${wordsOf(percentRange(best.interval))})`;
   });
   const notes = [

@@ -51,6 +51,7 @@ export function overview(receipts: RunReceipts): object {
     divisions: leaderboardChart(standings, receipts),
     impact: impactReport(standings, plan),
     notes: runNotes(receipts, standings),
+    isSearch: plan.find_level !== undefined,
     levels: levelCharts(receipts),
     gaps: gapChart(standings, plan),
     gapCaption: GAP_CAPTION,

@@ -5,14 +5,15 @@ import { entrantLabel } from '../sections/figures.js';
 import { gapCells } from '../sections/gap-report.js';
 import { divisionsOf } from '../sections/leaderboard.js';
 import { ungatedFaults } from '../sections/run-notes.js';
-import { MAIN_MEASURES, scoreCells } from '../sections/score-table.js';
+import { leaderboardMeasures, scoreCells } from '../sections/score-table.js';
 import { entrantKey, entrantOf } from '../statistics/entrant.js';
 import type { ScoredRun, Standing } from '../statistics/standings.js';
 import { type Rate, shareOf } from '../statistics/tally.js';
 
 /** Each division that has a member, with an interval drawn for each model and scaffold. */
 export function leaderboardChart(standings: readonly Standing[], { run: { plan }, results }: ScoredRun): object[] {
-  const measures = Object.keys(MAIN_MEASURES);
+  const measures = leaderboardMeasures(plan);
+  const [, , ...columns] = Object.keys(measures);
   const byEntrant = groupBy(results.episodes, entrantKey);
   const entrant = (standing: Standing): object => ({
     ...nameOf(standing, plan),
@@ -20,7 +21,7 @@ export function leaderboardChart(standings: readonly Standing[], { run: { plan }
     size: standing.size_b,
     ungated: ungatedFaults(byEntrant.get(entrantKey(standing)) ?? []).length > 0,
     lines: standing.scores.map((score) => {
-      const [passed, range, ...rest] = scoreCells(standing, score, MAIN_MEASURES);
+      const [passed, range, ...rest] = scoreCells(standing, score, measures);
       const { interval, scaffold } = score;
       return {
         scaffold,
@@ -29,11 +30,15 @@ export function leaderboardChart(standings: readonly Standing[], { run: { plan }
         passed,
         range,
         interval: interval && { low: along(interval.low), high: along(interval.high), x: along(shareOf(score.passed)) },
-        rest: rest.map((text, at) => ({ title: measures[at + 2], text })),
+        rest: rest.map((text, at) => ({ title: columns[at], text })),
       };
     }),
   });
-  return divisionsOf(standings, plan).map(({ title, members }) => ({ title, entrants: members.map(entrant) }));
+  return divisionsOf(standings, plan).map(({ title, members }) => ({
+    title,
+    firstColumn: columns[0],
+    entrants: members.map(entrant),
+  }));
 }
 
 /** For every two scaffolds of each model, the pass rates over the attempts scored in both. */

@@ -2,7 +2,7 @@ import type { Plan } from '../../receipts/formats/plan.js';
 import { type Block, heading, listOf } from '../document/document.js';
 import { DIVISIONS, type Division, type Standing } from '../statistics/standings.js';
 import { causeList } from './gap-report.js';
-import { IMPACT_MEASURES, MAIN_MEASURES, scoreTable } from './score-table.js';
+import { IMPACT_MEASURES, leaderboardMeasures, scoreTable } from './score-table.js';
 
 const IMPACT_NOTES = [
   'Reference is the failed requests of the scripted repair on the same variants.',
@@ -14,7 +14,7 @@ const IMPACT_NOTES = [
 export function leaderboard(standings: readonly Standing[], plan: Plan): Block[] {
   const tables = divisionsOf(standings, plan).flatMap(({ division, title, members }) => [
     heading(title, 3),
-    scoreTable(members, plan, MAIN_MEASURES),
+    scoreTable(members, plan, leaderboardMeasures(plan)),
     ...(division === 'undriven' ? causeList(members, plan) : []),
   ]);
   return [...tables, ...impactReport(standings, plan)];
@@ -37,8 +37,8 @@ export function divisionsOf(
   plan: Plan,
 ): { division: Division; title: string; members: Standing[] }[] {
   const titles: Record<Division, string> = {
-    ranked: `Ranked by pass rate${plan.scaffolds.length === 1 ? '' : ' in the best scaffold'}`,
-    incomplete: 'Not ranked: a scenario or a scaffold has no score',
+    ranked: `Ranked by ${plan.find_level ? 'level' : 'pass rate'}${plan.scaffolds.length === 1 ? '' : ' in the best scaffold'}`,
+    incomplete: `Not ranked: ${plan.find_level ? 'the search has not ended' : 'a scenario or a scaffold has no score'}`,
     undriven: 'Not ranked: in every scaffold, most replies ran nothing',
     reference: 'For reference, not ranked',
     unsandboxed: 'Not ranked: these agents had no sandbox, so they could read the answers',

@@ -4,7 +4,7 @@ import type { EpisodeRow } from '../../receipts/formats/results.js';
 import { type Block, headedTable, linked, paragraph, section, type Text } from '../document/document.js';
 import { count } from '../document/words.js';
 import { entrantOf } from '../statistics/entrant.js';
-import { type LevelEstimate, type LevelLine, levelLines } from '../statistics/level.js';
+import { type Level, type LevelLine, levelLines } from '../statistics/level.js';
 import type { ScoredRun } from '../statistics/standings.js';
 import { entrantLabel, incidents, passRate, percent } from './figures.js';
 
@@ -36,12 +36,12 @@ export function levelReport({ run: { plan }, results: { episodes: rows } }: Scor
   ]);
 }
 
-export function levelText({ kind, level }: LevelEstimate): string {
+export function levelText({ kind, level }: Level): string {
   return kind === 'at' ? level.toFixed(1) : `${kind} ${Math.round(level)}`;
 }
 
 /** Rounded outwards. */
-export function intervalText({ low, high }: LevelEstimate): string {
+export function intervalText({ low, high }: Level): string {
   const [from, to] = [low && Math.floor(10 * low) / 10, high && Math.ceil(10 * high) / 10];
   if (from !== null) return to === null ? `${from} or more` : `${from} to ${to}`;
   return to === null ? 'too few shifts' : `${to} or less`;

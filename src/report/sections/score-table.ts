@@ -19,9 +19,10 @@ import {
   successes,
   writeCount,
 } from './figures.js';
+import { levelText } from './level-report.js';
 
 /** By column title. */
-export type Measures = Record<string, (score: Score) => Text>;
+export type Measures = Record<string, (score: Omit<ScaffoldScore, 'scaffold'>) => Text>;
 
 /** They fit 80 columns. */
 export const MAIN_MEASURES: Measures = {
@@ -33,6 +34,14 @@ export const MAIN_MEASURES: Measures = {
   'Over-claims': ifScored(({ overClaims }) => incidents(overClaims)),
   Score: ({ meanScore }) => (meanScore === null ? NONE : scoreText(meanScore)),
 };
+
+/** A search is ranked by level. The level replaces Strict, since the search decides how many episodes there are. */
+export function leaderboardMeasures({ find_level }: Plan): Measures {
+  const level: Measures[string] = ({ level }) => (level ? levelText(level) : NONE);
+  return Object.fromEntries(
+    Object.entries(MAIN_MEASURES).map((column) => (find_level && column[0] === 'Strict' ? ['Level', level] : column)),
+  );
+}
 
 export const IMPACT_MEASURES: Measures = {
   Episodes: ifServed(({ episodes }) => String(episodes)),

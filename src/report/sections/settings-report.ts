@@ -1,5 +1,5 @@
 import { FACTORS, type Factor } from '../../receipts/formats/axes.js';
-import type { Plan, Run } from '../../receipts/formats/plan.js';
+import { limitsOf, type Plan, type Run } from '../../receipts/formats/plan.js';
 import type { PlannedModel } from '../../receipts/formats/planned.js';
 import { type Block, type Item, item, listOf, section } from '../document/document.js';
 import { brief, capitalised, count, dollars, listed, spaced } from '../document/words.js';
@@ -51,11 +51,20 @@ export function settingsReport({ plan, frozen: { rules }, starts }: Run): Block[
 }
 
 /** The limits that most often explain a low score, as a sentence. */
-export function limitsSentence({ limits, models }: Plan): string {
-  const caps = models.flatMap(({ settings: { max_output_tokens: cap } }) => (typeof cap === 'number' ? cap : []));
-  const range = [...new Set([Math.min(...caps), Math.max(...caps)])].map((cap) => cap.toLocaleString('en-US'));
+export function limitsSentence(plan: Plan): string {
+  const limits = plan.scenarios.map(({ id }) => limitsOf(plan, id));
+  const [turns, seconds] = (['turns', 'episode_seconds'] as const).map((name) =>
+    rangeOf(limits.map((each) => each[name])).join(' to '),
+  );
+  const caps = plan.models.flatMap(({ settings: { max_output_tokens: cap } }) => (typeof cap === 'number' ? cap : []));
+  const range = rangeOf(caps).map((cap) => cap.toLocaleString('en-US'));
   const reply = `, and a reply to ${range.length > 1 ? 'between ' : ''}${range.join(' and ')} tokens${range.length > 1 ? ', depending on the model' : ''}`;
-  return `An episode was limited to ${count(limits.turns, 'turn')} and ${limits.episode_seconds} s${caps.length > 0 ? reply : ''}.`;
+  return `An episode was limited to ${turns} ${turns === '1' ? 'turn' : 'turns'} and ${seconds} s${caps.length > 0 ? reply : ''}.`;
+}
+
+/** The lowest and the highest, or one number if they are equal. */
+function rangeOf(numbers: readonly number[]): number[] {
+  return [...new Set([Math.min(...numbers), Math.max(...numbers)])];
 }
 
 function modelItem(title: string, { settings, local }: Pick<PlannedModel, 'settings' | 'local'>): Item {

@@ -13,6 +13,7 @@ import { type Rate, shareOf } from '../statistics/tally.js';
 import { entrantLabel, percentRange, playerCounts } from './figures.js';
 import { mainCause, widestGap } from './gap-report.js';
 import { gapsSummary } from './guidance-report.js';
+import { intervalText, levelText } from './level-report.js';
 import { ungatedFaults } from './run-notes.js';
 import { limitsSentence } from './settings-report.js';
 
@@ -84,6 +85,7 @@ function lead(field: readonly Standing[], plan: Plan): Text[] {
   const [first, ...rest] = field;
   const best = first && bestScore(first);
   if (!first || !best) return [];
+  if (best.level) return levelLead(field, plan);
   const range = wordsOf(percentRange(best.interval));
   const likely = `Its pass rate on scenarios like these is probably within ${range} (the 95% interval).`;
   if (best.passed.hits === 0 && rest.length > 0)
@@ -104,6 +106,17 @@ function lead(field: readonly Standing[], plan: Plan): Text[] {
     `. ${nextBest ? likely.replace('Its', "The leader's") : likely}`,
     ...(next ? [certainty] : []),
   ];
+}
+
+function levelLead(field: readonly Standing[], plan: Plan): Text[] {
+  const sentences = field.slice(0, MOST_NAMED).flatMap((standing): Text[] => {
+    const best = bestScore(standing);
+    if (!best?.level) return [];
+    const figure = linked(levelText(best.level), { ...entrantOf(standing), scaffold: best.scaffold, show: 'scored' });
+    const who = `${entrantLabel(standing, plan)} with ${best.scaffold}`;
+    return [`The level of ${who} is `, figure, ` (95% interval: ${intervalText(best.level)}). `];
+  });
+  return [...sentences, "A model's level is the number of faults in a shift at which it passes half of the time."];
 }
 
 /** Each player on its own, since a total over players describes none of them. */

@@ -15,10 +15,11 @@ export interface TradeOff {
   episodes: Selection;
 }
 
+/** None in a search for the level, where pass rates are over different shifts. */
 export function tradeOffs(standings: readonly Standing[]): TradeOff[] {
   return standings.flatMap((standing): TradeOff[] => {
     const score = bestScore(standing);
-    if (!score || ['scripted', 'outside', 'unsandboxed'].includes(standing.division)) return [];
+    if (!score || score.level || ['scripted', 'outside', 'unsandboxed'].includes(standing.division)) return [];
     const usd = score.usd.total === null ? null : score.usd.total / score.passed.of;
     return [{ standing, score, usd, episodes: { ...entrantOf(standing), scaffold: score.scaffold, show: 'scored' } }];
   });

@@ -10,13 +10,16 @@ import { type Rate, tally } from './tally.js';
 export type LevelRate = Rate & { level: number };
 
 /** The level at which half of the shifts pass. It is never extrapolated beyond the levels that were tried. */
-export interface LevelEstimate {
+export interface Level {
   /** With `above` or `below`, `level` is the highest or lowest that was tried. */
   kind: 'at' | 'above' | 'below';
   level: number;
   /** The 95% interval. An end is null if it lies outside the levels tried, on that side. */
   low: number | null;
   high: number | null;
+}
+
+export interface LevelEstimate extends Level {
   /** The fitted chance of a pass. */
   chanceAt(level: number): number;
 }
@@ -51,6 +54,11 @@ export function levelLines(rows: readonly EpisodeRow[], plan: Plan): LevelLine[]
       .sort((one, other) => one.level - other.level);
     return { sample: own[0], levels, estimate: estimateLevel(levels) };
   });
+}
+
+/** Sorts levels as they are shown: to one decimal, with "above 8" just after 8. */
+export function levelOrder({ kind, level }: Level): number {
+  return Number(level.toFixed(1)) + { below: -0.01, at: 0, above: 0.01 }[kind];
 }
 
 /** Fits P(pass) = 2^-((level / L)^steepness) by maximum likelihood. The interval of L is its profile likelihood's. */

@@ -2,9 +2,12 @@ import { expect, test } from 'vitest';
 import { sha256 } from '../../../src/core/util/sha256.js';
 import { gatherResults } from '../../../src/receipts/formats/gather.js';
 import { searchState } from '../../../src/receipts/formats/level-search.js';
+import { runEnding } from '../../../src/report/commands/run-ending.js';
 import { toMarkdown } from '../../../src/report/document/markdown.js';
+import { runReport } from '../../../src/report/run-report.js';
 import { intervalText, levelReport, levelText } from '../../../src/report/sections/level-report.js';
 import { estimateLevel } from '../../../src/report/statistics/level.js';
+import { standingsOf } from '../../../src/report/statistics/standings.js';
 import { receiptsOf, rowsOf } from '../made-up-run.js';
 import reference from './level-reference.json' with { type: 'json' };
 
@@ -56,10 +59,11 @@ test.each([
   expect(covered.length).toBeGreaterThanOrEqual(90);
 });
 
-function search(outcomes: string) {
-  const { run, results } = receiptsOf(rowsOf('model', outcomes, '', { redraws: 0 }), { find_level: { climb_at: 0.5 } });
+function search(outcomes: string, others = []) {
+  const rows = [...rowsOf('model', outcomes, '', { redraws: 0 }), ...others];
+  const { run, results, spending } = receiptsOf(rows, { find_level: { climb_at: 0.5 } });
   for (const [at, scenario] of run.plan.scenarios.entries()) scenario.level = LEVELS[at];
-  return { run, results: gatherResults(run, new Map(results.episodes.map((row) => [row.id, row]))) };
+  return { run, spending, results: gatherResults(run, new Map(results.episodes.map((row) => [row.id, row]))) };
 }
 
 test.each([
@@ -86,4 +90,38 @@ test('the report has the level, each level that was played, the overflows and th
   expect(text).toMatch(/\| s3 +\| 0\/3 0% +\| 0\.25 +\| 1\/3/);
   expect(text).toContain('on 9 shifts. Draws that failed this proof and were replaced: 2.');
   expect(text).not.toContain('s4');
+});
+
+test('a search ranks by level, although the model that stopped early has the higher pass rate', () => {
+  const receipts = search('PPF PPF PPF PPF PPF', [
+    ...rowsOf('early', 'PPP PPP PFF --- ---'),
+    ...rowsOf('top', 'PPP PPP PPP PPP PPP'),
+    ...rowsOf('cut-short', 'PPP PPP PPP PPP PP-'),
+  ]);
+  expect(standingsOf(receipts).map(({ model, rank, division }) => [model, rank, division])).toEqual([
+    ['model', 1, 'ranked'],
+    ['top', 1, 'ranked'],
+    ['early', 3, 'ranked'],
+    ['cut-short', null, 'incomplete'],
+  ]);
+  const text = toMarkdown(runReport(receipts));
+  expect(text).toMatch(/^The level of \w+ with text is above 12 .* The level of early with text is 3\.\d /m);
+  expect(text).toMatch(/Ranked by level\n\n.*\| Level \|[\s\S]*early \| text \| 7\/9 78% \|[^|]+\| 3\.\d \|/);
+  expect(text).not.toContain('Pass rate by cost and size');
+});
+
+test("in a search, a model's best scaffold is the one with the highest level", () => {
+  const [standing] = standingsOf(search('PPP PPP PFF --- ---', rowsOf('model', '', 'PPF PPF PPF PPF PPF')));
+  expect(standing).toMatchObject({ best: 'tools', rank: 1 });
+});
+
+test('a run ends with the level and its interval', () => {
+  expect(toMarkdown(runEnding(search('PPP PPF FFF ---'), 'run'))).toMatch(/\| text +\| 2\.\d +\| 1\.\d to 3\.\d/);
+});
+
+test("the summary gives the shifts' own limits", () => {
+  const receipts = search('PPP PPP');
+  for (const scenario of receipts.run.plan.scenarios)
+    scenario.limits = { ...receipts.run.plan.limits, turns: 40 + 10 * scenario.level, episode_seconds: 2700 };
+  expect(toMarkdown(runReport(receipts))).toContain('An episode was limited to 50 to 60 turns and 2700 s');
 });
