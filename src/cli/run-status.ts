@@ -1,3 +1,4 @@
+import { total } from '../core/util/lists.js';
 import type { Money } from '../ladder/run/events.js';
 import { dollars } from '../report/document/words.js';
 
@@ -43,14 +44,17 @@ export class RunStatus {
   private timeLeft(now: number): string {
     if (this.ended >= this.total) return '';
     if (this.played.episodes === 0) return 'time left not known yet';
-    const usual = this.played.ms / this.played.episodes;
-    const rests = [...this.running.values()].map((began) => Math.max(0, usual - (now - began)));
+    const ages = [...this.running.values()].map((began) => now - began);
+    // The quickest episodes end first, so those that have already outlasted their mean count towards it too.
+    const overdue = ages.filter((age) => age >= this.played.ms / this.played.episodes);
+    const usual = (this.played.ms + total(overdue)) / (this.played.episodes + overdue.length);
+    const rests = ages.map((age) => Math.max(0, usual - age));
     const waiting = this.total - this.ended - rests.length;
     // A queue's workers can join after the start.
     const atOnce = Math.max(1, this.concurrency, rests.length);
-    const work = rests.reduce((sum, rest) => sum + rest, waiting * usual);
+    const work = total(rests) + waiting * usual;
     const minutes = Math.round(Math.max(work / atOnce, waiting > 0 ? usual : 0, ...rests) / 60_000);
-    if (minutes < 1) return 'under a minute left';
+    if (minutes < 1) return overdue.length > 0 ? 'taking longer than those before' : 'under a minute left';
     return `about ${minutes < 90 ? `${minutes} min` : `${Math.floor(minutes / 60)} h ${minutes % 60} min`} left`;
   }
 }

@@ -1,6 +1,7 @@
 import { stripVTControlCharacters } from 'node:util';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { showProgress } from '../../src/cli/progress.js';
+import { RunStatus } from '../../src/cli/run-status.js';
 import { runEnding } from '../../src/report/commands/run-ending.js';
 import { toTerminal } from '../../src/report/document/terminal.js';
 import { nineModels } from '../report/made-up-run.js';
@@ -40,6 +41,37 @@ test('piped progress has each command, a wait, the money and the time left', () 
   // The eight that have not begun take two minutes each, two at a time.
   onEvent({ kind: 'ended', episode: sampleRow() });
   expect(take()).toMatch(/\[1\/10\] .*pass.*\n 2:00 {2}1\/10 done · \$1.25 of \$5.00 spent · about 8 min left\n$/);
+});
+
+/** Eight episodes begin together. The first ends after `firstSeconds`, and the others go on. */
+function afterFirstEpisode(planned: number, firstSeconds: number) {
+  const status = new RunStatus();
+  status.begin({ planned, pending: planned, concurrency: 8 });
+  for (let episode = 1; episode <= 8; episode++) status.noteRunning(String(episode), 0);
+  status.noteEnded('1', true, firstSeconds * 1000);
+  return status;
+}
+
+test.each([45, 60, 165])('episodes that outlast the first to end are not called nearly done at %i s', (seconds) => {
+  expect(afterFirstEpisode(8, 45).line(seconds * 1000)).toBe('1/8 done · taking longer than those before');
+});
+
+test('the episodes that have not begun are not expected to be as quick as the first to end', () => {
+  // Eight episodes have taken 20 + 7 × 300 seconds, or 265 each. The 32 others take four rounds of that.
+  expect(afterFirstEpisode(40, 20).line(300_000)).toBe('1/40 done · about 18 min left');
+});
+
+test('under a minute is left only until the last episode has taken the usual time', () => {
+  const status = new RunStatus();
+  status.begin({ planned: 2, pending: 2, concurrency: 1 });
+  status.noteRunning('1', 0);
+  status.noteEnded('1', true, 100_000);
+  status.noteRunning('2', 100_000);
+  expect([110_000, 190_000, 210_000].map((now) => status.line(now))).toEqual([
+    '1/2 done · about 2 min left',
+    '1/2 done · under a minute left',
+    '1/2 done · taking longer than those before',
+  ]);
 });
 
 test('a terminal shows as many running episodes as fit, with how long a command has taken', () => {
