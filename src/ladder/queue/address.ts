@@ -21,7 +21,7 @@ export interface QueueAddress {
 const SILENCE_SECONDS = 30;
 
 /** No message repeats the URL, since it may hold a password. */
-export function readQueueAddress(queue: string | QueueOptions, env: NodeJS.ProcessEnv = process.env): QueueAddress {
+export function readQueueAddress(queue: string | QueueOptions): QueueAddress {
   const { url: text, silenceSeconds = SILENCE_SECONDS } = typeof queue === 'string' ? { url: queue } : queue;
   const url = URL.parse(text.trim());
   const isSound = url && /^(redis|valkey)s?:$/.test(url.protocol) && /^(\/\d{0,5})?$/.test(url.pathname);
@@ -38,7 +38,7 @@ export function readQueueAddress(queue: string | QueueOptions, env: NodeJS.Proce
     port: Number(url.port || 6379),
     db: Number(url.pathname.slice(1)),
     username: decoded(url.username) || undefined,
-    password: decoded(url.password) || env[PASSWORD_VARIABLE]?.replace(/[\r\n]+$/, '') || undefined,
+    password: decoded(url.password) || process.env[PASSWORD_VARIABLE]?.replace(/[\r\n]+$/, '') || undefined,
     ...(['rediss:', 'valkeys:'].includes(url.protocol) && { tls: isIP(host) ? {} : { servername: host } }),
   };
   return { shown: `${url.protocol}//${url.host}${url.pathname}`, redis, silenceSeconds };

@@ -1,5 +1,5 @@
 import { changes } from '../../receipts/folder/differences.js';
-import type { Run, Start, WorkerRecord } from '../../receipts/formats/plan.js';
+import type { Plan, Run, Start, WorkerRecord } from '../../receipts/formats/plan.js';
 import type { Report } from './messages.js';
 import { differing } from './offer.js';
 
@@ -13,7 +13,7 @@ export function requireAlike(run: Run, accepted: readonly WorkerRecord[], report
           `the lab image: the run has ${frozen}, the worker ${own}. Copy the run's image with lab export and lab import.`,
         ]
       : []),
-    ...plannedModels(run).flatMap(({ id, local }) =>
+    ...plannedModels(run.plan).flatMap(({ id, local }) =>
       local && report.local[id] ? changes(`model ${id}, `, local, report.local[id]) : [],
     ),
   ];
@@ -21,7 +21,7 @@ export function requireAlike(run: Run, accepted: readonly WorkerRecord[], report
 }
 
 export function freezeLocalModels(run: Run, { local }: Report): void {
-  for (const model of plannedModels(run)) if (local[model.id]) model.local ??= local[model.id];
+  for (const model of plannedModels(run.plan)) if (local[model.id]) model.local ??= local[model.id];
 }
 
 /** Lists the workers' hosts as a run without a queue would: the user's own first, and then the lab. */
@@ -30,12 +30,8 @@ export function hostsOf(workers: readonly WorkerRecord[]): string {
   return [...all.filter(isOwnHost), ...all.filter((part) => !isOwnHost(part))].join(', ');
 }
 
-export function plannedModels({
-  plan,
-}: {
-  plan: Pick<Run['plan'], 'models' | 'judge'>;
-}): NonNullable<Run['plan']['judge']>[] {
-  return plan.judge ? [...plan.models, plan.judge] : plan.models;
+export function plannedModels({ models, judge }: Plan): NonNullable<Plan['judge']>[] {
+  return judge ? [...models, judge] : models;
 }
 
 function labImageOf(of: Pick<Start, 'hosts'>): string | undefined {

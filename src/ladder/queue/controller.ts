@@ -107,7 +107,7 @@ class Controller {
     // Another may have become the first in the meantime.
     requireAlike(folder.run, this.accepted, report);
     freezeLocalModels(folder.run, report);
-    const { local: _, unfit = {}, ...facts } = report;
+    const { local: _, unfit, ...facts } = report;
     const record = { worker: name, ...facts };
     if (!this.accepted.some((each) => JSON.stringify(each) === JSON.stringify(record))) this.accepted.push(record);
     this.record();

@@ -57,12 +57,9 @@ export class JobRunner {
     // Whatever kept it from joining would do so again.
     join: (offer) => this.join(offer).catch(({ message }: Error) => Promise.reject(new UsageError(message))),
     check: ({ models }) => this.check(models),
-    ping: async () => null,
+    ping: async () => {},
     try: (key) => this.play(key),
-    stop: async () => {
-      void this.stop();
-      return null;
-    },
+    stop: async () => void this.stop(),
   };
 
   constructor(
@@ -123,11 +120,11 @@ export class JobRunner {
       hosts: pool.identity,
       concurrency: pool.capacity,
       unfit: unfitScenarios(inputs, pool),
-      local: Object.fromEntries(plannedModels(inputs).flatMap(({ id, local }) => (local ? [[id, local]] : []))),
+      local: Object.fromEntries(plannedModels(inputs.plan).flatMap(({ id, local }) => (local ? [[id, local]] : []))),
     };
   }
 
-  private async check(due: string[]): Promise<null> {
+  private async check(due: string[]): Promise<void> {
     const signal = this.stopped;
     // The controller closes a call that is never settled.
     const accountOf = (model: Model) => ({
@@ -135,7 +132,6 @@ export class JobRunner {
       close() {},
     });
     await checkModels(this.joined().inputs, new Set(due), accountOf, { signal, log: (text) => this.note(text) });
-    return null;
   }
 
   private async play(key: EpisodeKey): Promise<EpisodeOutcome | null> {

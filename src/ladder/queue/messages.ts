@@ -63,7 +63,7 @@ export type Offer = z.infer<typeof offerSchema>;
 
 const reportSchema = workerSchema.omit({ worker: true }).extend({
   /** By scenario, why the worker cannot hold its fleet. */
-  unfit: z.record(z.string(), z.string()).optional(),
+  unfit: z.record(z.string(), z.string()),
   /** By id: a local model's server and weights. */
   local: z.record(z.string(), z.record(z.string(), z.unknown())),
 });
@@ -85,16 +85,20 @@ const nothing = z.null();
 type Calls = Record<string, { data: z.ZodType; result: z.ZodType }>;
 export type Data<Of extends Calls, Name extends keyof Of> = z.infer<Of[Name]['data']>;
 export type Result<Of extends Calls, Name extends keyof Of> = z.infer<Of[Name]['result']>;
-export type Handlers<Of extends Calls> = { [Name in keyof Of]: (data: Data<Of, Name>) => Promise<Result<Of, Name>> };
+export type Handlers<Of extends Calls> = {
+  [Name in keyof Of]: (
+    data: Data<Of, Name>,
+  ) => Result<Of, Name> extends null ? Promise<void> : Promise<Result<Of, Name>>;
+};
 
-/** Validates a job or a request, and calls its handler. */
+/** Validates a job or a request, and calls its handler. No result becomes null, which JSON can carry. */
 export async function dispatch<Of extends Calls>(
   calls: Of,
   handlers: Handlers<Of>,
   { name, data }: { name: string; data?: unknown },
 ): Promise<unknown> {
   const known = z.enum(Object.keys(calls)).parse(name) as keyof Of;
-  return handlers[known](calls[known]?.data.parse(data) as never);
+  return (await handlers[known](calls[known]?.data.parse(data) as never)) ?? null;
 }
 
 /** The BullMQ jobs that a controller gives a worker. */

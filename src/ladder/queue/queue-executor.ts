@@ -1,4 +1,5 @@
 import { EventEmitter, once } from 'node:events';
+import { total } from '../../core/util/lists.js';
 import type { EpisodeKey } from '../../receipts/formats/results.js';
 import type { Executor, Slot } from '../run/executor.js';
 import { variantOf } from '../run/schedule.js';
@@ -36,7 +37,7 @@ export class QueueExecutor implements Executor {
 
   /** With no worker, one episode waits for the next. */
   get capacity(): number {
-    return Math.min(this.most, this.loads.reduce((sum, { capacity }) => sum + capacity, 0) || 1);
+    return Math.min(this.most, total(this.loads.map(({ capacity }) => capacity)) || 1);
   }
 
   get armed(): ReadonlySet<string> {

@@ -57,7 +57,6 @@ export class RemoteWorker {
       finish: async ({ job, result }) => {
         this.jobs.get(job)?.finish(result);
         this.jobs.delete(job);
-        return null;
       },
     };
     this.queue = connection.queue(id);

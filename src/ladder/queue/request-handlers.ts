@@ -56,25 +56,14 @@ export function requestHandlers(
       if (!hold) throw new Error('it settled a call that it had not reserved');
       holds.delete(JSON.stringify(account));
       await hold.settle(outcome);
-      return null;
     },
     record: async ({ episode, receipt, patch }) => {
       const { recorder, [receipt]: stored } = openTry(episode);
       if (receipt === 'transcript') await recorder.transcript(transcriptSchema.parse(stored.apply(patch)));
       else await recorder.evidence(evidenceSchema.parse(stored.apply(patch)));
-      return null;
     },
-    agentLog: async ({ episode, text }) => {
-      await openTry(episode).recorder.agentLog(text);
-      return null;
-    },
-    progress: async ({ episode, doing }) => {
-      tries.get(episode)?.recorder.onProgress(doing);
-      return null;
-    },
-    note: async (text) => {
-      emit({ kind: 'note', text: `Worker ${worker}: ${text}` });
-      return null;
-    },
+    agentLog: ({ episode, text }) => openTry(episode).recorder.agentLog(text),
+    progress: async ({ episode, doing }) => tries.get(episode)?.recorder.onProgress(doing),
+    note: async (text) => emit({ kind: 'note', text: `Worker ${worker}: ${text}` }),
   };
 }
