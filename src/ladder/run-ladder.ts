@@ -67,7 +67,7 @@ export async function runLocally(ladder: FrozenLadder, inputs: RunInputs, option
   await prepareLocalModels(inputs, { signal, log }).catch((error: unknown) => {
     if (!signal?.aborted) throw error;
   });
-  const open = openLocalExecutor(inputs, inventory, { capacity, accelerator, log });
+  const open = openLocalExecutor(inputs, inventory, { capacity, accelerator });
   return runWith(ladder, open, options).finally(() => unloadLocalModel(inputs));
 }
 
@@ -107,7 +107,7 @@ async function runWith(ladder: FrozenLadder, open: OpenExecutor, options: RunOpt
     const force = linkAbort(folder.failed, options.force).signal;
     const signal = linkAbort(force, options.signal).signal;
     const playing = ladder.plan.models.map(({ id }) => id).filter((id) => only?.includes(id) ?? true);
-    await startRun({ ladder, playing, folder, budget, scrub, signal, force, emit }, open, only);
+    await startRun({ ladder, playing, folder, budget, scrub, signal, force, emit, log }, open, only);
     folder.failed.throwIfAborted();
   } finally {
     await finishReport(folder, log);

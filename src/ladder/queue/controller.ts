@@ -98,7 +98,7 @@ class Controller {
 
   private async admit(worker: RemoteWorker, boxscore: string): Promise<void> {
     const { name } = worker;
-    const { folder, ladder } = this.context;
+    const { folder, ladder, log } = this.context;
     if (boxscore !== VERSION) throw differing([`boxscore: the run has ${VERSION}, the worker ${boxscore}`]);
     const report = await worker.run('join', this.offer);
     requireAlike(folder.run, this.accepted, report);
@@ -111,11 +111,11 @@ class Controller {
     const record = { worker: name, ...facts };
     if (!this.accepted.some((each) => JSON.stringify(each) === JSON.stringify(record))) this.accepted.push(record);
     this.record();
-    this.log(`Worker ${name} has joined: ${count(report.concurrency, 'episode')} at a time, on ${report.hosts}.`);
+    log(`Worker ${name} has joined: ${count(report.concurrency, 'episode')} at a time, on ${report.hosts}.`);
     const { commit } = ladder.checkout;
     if (commit && report.commit && commit !== report.commit)
-      this.log(`Worker ${name} has other code than the controller: ${checkoutText(report)}.`);
-    for (const [id, why] of Object.entries(unfit)) this.log(`Worker ${name} cannot play ${id}. ${why}.`);
+      log(`Worker ${name} has other code than the controller: ${checkoutText(report)}.`);
+    for (const [id, why] of Object.entries(unfit)) log(`Worker ${name} cannot play ${id}. ${why}.`);
     this.executor.add(worker, report.concurrency, Object.keys(unfit));
   }
 
@@ -135,16 +135,14 @@ class Controller {
     if (this.admitting.signal.aborted) return;
     const { reason, refused }: End = worker.ended.reason;
     for (const line of `Worker ${worker.name} ${refused ? 'is refused.' : 'is lost:'} ${reason}`.split('\n'))
-      this.log(line);
+      this.context.log(line);
     this.sayIfWaiting();
   }
 
   private sayIfWaiting(): void {
     if (this.executor.isEmpty)
-      this.log(`Waiting for a worker. Start one with: boxscore worker --queue ${this.connection.address.shown}`);
-  }
-
-  private log(text: string): void {
-    this.context.emit({ kind: 'note', text });
+      this.context.log(
+        `Waiting for a worker. Start one with: boxscore worker --queue ${this.connection.address.shown}`,
+      );
   }
 }

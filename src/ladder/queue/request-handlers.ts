@@ -17,7 +17,7 @@ export interface OpenTry {
 
 /** Serves one worker's requests. It can reach the receipts and the budget only of its own open `tries`. */
 export function requestHandlers(
-  { ladder, playing, budget, emit }: RunContext,
+  { ladder, playing, budget, log }: RunContext,
   worker: string,
   tries: ReadonlyMap<string, OpenTry>,
   ended: AbortSignal,
@@ -64,6 +64,6 @@ export function requestHandlers(
     },
     agentLog: ({ episode, text }) => openTry(episode).recorder.agentLog(text),
     progress: async ({ episode, doing }) => tries.get(episode)?.recorder.onProgress(doing),
-    note: async (text) => emit({ kind: 'note', text: `Worker ${worker}: ${text}` }),
+    note: async (text) => log(`Worker ${worker}: ${text}`),
   };
 }

@@ -1,3 +1,4 @@
+import type { Log } from '../../core/log.js';
 import type { RunFolder } from '../../receipts/folder/run-folder.js';
 import type { Scrub } from '../../receipts/folder/scrub.js';
 import type { FrozenLadder } from '../plan/freeze.js';
@@ -17,4 +18,6 @@ export interface RunContext {
   /** Also ends the episodes that are being graded. */
   force: AbortSignal;
   emit(event: RunEvent): void;
+  /** Emits a note. */
+  log: Log;
 }

@@ -1,4 +1,3 @@
-import type { Log } from '../../core/log.js';
 import type { Model } from '../../core/protocol/model.js';
 import { DEFAULT_SYSTEM } from '../../core/systems.js';
 import { UsageError } from '../../core/usage-error.js';
@@ -57,23 +56,23 @@ export function openHostsFor(
 export function openLocalExecutor(
   inputs: RunInputs,
   inventory: HostInventory | undefined,
-  lab: LabOptions & { log: Log },
+  lab: Pick<LabOptions, 'capacity' | 'accelerator'>,
 ): OpenExecutor {
-  return async ({ folder, budget, signal, force }, due) => {
+  return async ({ folder, budget, signal, force, log }, due) => {
     const pending = new Set(folder.results.episodes.filter(isPending).map(({ scenario }) => scenario));
     const toPlay = { seed: inputs.seed, scenarios: inputs.scenarios.filter(({ id }) => pending.has(id)) };
     // With only the lab, the answer is known before a model is called or an image is built.
     if (!inventory) requireFleetsFit(toPlay, { fleetShortfall: memoryShortfall });
     try {
-      inputs.agentPlayers = await prepareAgents(inputs, inventory, [folder.path], { signal, log: lab.log });
+      inputs.agentPlayers = await prepareAgents(inputs, inventory, [folder.path], { signal, log });
     } catch (error) {
       if (signal.aborted) return 'stopped';
       throw error;
     }
     const accountOf = (model: Model): Account => budget.account(model, CHECK, signal);
-    if ((await checkModels(inputs, due, accountOf, { signal, log: lab.log })) === 'stopped') return 'stopped';
+    if ((await checkModels(inputs, due, accountOf, { signal, log })) === 'stopped') return 'stopped';
     await unloadLocalModel(inputs);
-    const pool = await openHostsFor(inputs, inventory, lab, signal);
+    const pool = await openHostsFor(inputs, inventory, { ...lab, log }, signal);
     if (!pool) return null;
     try {
       requireFleetsFit(toPlay, pool);

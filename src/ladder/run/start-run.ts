@@ -1,4 +1,3 @@
-import type { Log } from '../../core/log.js';
 import type { RunFolder } from '../../receipts/folder/run-folder.js';
 import { searchState } from '../../receipts/formats/level-search.js';
 import type { Start } from '../../receipts/formats/plan.js';
@@ -17,8 +16,7 @@ import { writeResults } from './write-reports.js';
 
 /** One start of a run: opens the executor, stores the plan, and plays the episodes that have no result yet. */
 export async function startRun(context: RunContext, open: OpenExecutor, only?: readonly string[]): Promise<void> {
-  const { ladder, folder, budget, force, emit } = context;
-  const log = (text: string): void => emit({ kind: 'note', text });
+  const { ladder, folder, budget, force, emit, log } = context;
   const frozen = context.playing.filter((id) => folder.ledger.totals.isFrozen(id));
   const playing = new Set(context.playing.filter((id) => !frozen.includes(id)));
   for (const key of folder.unfinished) {
@@ -29,7 +27,7 @@ export async function startRun(context: RunContext, open: OpenExecutor, only?: r
   // The models are checked before the plan is stored, since a misspelt one could never be removed from it.
   const opened = pending.length > 0 ? await open(context, new Set(pending.map(({ model }) => model))) : null;
   if (opened === 'stopped') return;
-  if (opened === null) return storePlan(context, null, log);
+  if (opened === null) return storePlan(context, null);
 
   const { executor, facts } = opened;
   // Closing the hosts at once frees an episode that is waiting on one. A failure to close is thrown again below.
@@ -47,7 +45,7 @@ export async function startRun(context: RunContext, open: OpenExecutor, only?: r
       ...(only && { only: [...only] }),
     };
     folder.isPlaying = true;
-    await storePlan(context, start, log);
+    await storePlan(context, start);
     opened.onBegun?.();
     for (const model of frozen) await folder.skipModel(model, FROZEN);
     for (const text of ladder.warnings) log(text);
@@ -77,7 +75,7 @@ async function playRounds(context: RunContext, executor: Executor, episodes: Epi
   }
 }
 
-async function storePlan({ ladder, folder }: RunContext, start: Start | null, log: Log): Promise<void> {
+async function storePlan({ ladder, folder, log }: RunContext, start: Start | null): Promise<void> {
   await folder.begin(ladder, start, start ? startAmendments(folder.run, start) : []);
   // The page of a large run takes minutes to make, so a start that plays and changes nothing keeps it.
   if (start || !folder.hasCurrentReports) await writeResults(folder);
