@@ -1,3 +1,4 @@
+import { EventEmitter, once } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Budget, CallFailure, CallOutcome, Hold, Model } from '../../core/protocol/model.js';
 import { RETRY_POLICY } from '../../core/protocol/retry.js';
@@ -39,7 +40,7 @@ const SHORTEST_LOGGED_WAIT_SECONDS = 10;
 /** Decides whether and when each model call is made. A call's worst case is held, and on disk, before it is sent. */
 export class RunBudget {
   private readonly inFlight = new Set<number>();
-  private readonly waiters: (() => void)[] = [];
+  private readonly events = new EventEmitter().setMaxListeners(0);
   private readonly throttles = new Map<string, Throttle>();
   /** By model, why it gets no more calls at this start. */
   private readonly stopped = new Map<string, string>();
@@ -118,7 +119,7 @@ export class RunBudget {
             onWait?.('waiting for the model');
           } else if (this.fits(usd)) break;
           // Calls in flight usually cost far less than their holds, so this call may fit once they have settled.
-          else await this.nextSettlement(signal);
+          else await once(this.events, 'settled', { signal }).catch(() => {});
         }
         call = this.ledger.totals.lastCall + 1;
         this.inFlight.add(call);
@@ -127,7 +128,7 @@ export class RunBudget {
       },
       close: (): void => {
         this.inFlight.delete(call);
-        for (const wake of this.waiters.splice(0)) wake();
+        this.events.emit('settled');
       },
     };
     return account;
@@ -168,16 +169,6 @@ export class RunBudget {
     const throttle = this.throttles.get(provider) ?? new Throttle();
     this.throttles.set(provider, throttle);
     return throttle;
-  }
-
-  private async nextSettlement(signal: AbortSignal): Promise<void> {
-    let wake = (): void => {};
-    await new Promise<void>((resolve) => {
-      wake = () => resolve();
-      this.waiters.push(wake);
-      signal.addEventListener('abort', wake);
-    });
-    signal.removeEventListener('abort', wake);
   }
 
   /** Whether the cap covers a further hold, if the holds of the calls in `ignoring` are left out. */
