@@ -2,8 +2,8 @@ import { createHash } from 'node:crypto';
 import { createReadStream, existsSync } from 'node:fs';
 import { lstat, readdir, readlink, realpath } from 'node:fs/promises';
 import { join } from 'node:path';
-import { pipeline } from 'node:stream/promises';
 import { UsageError } from '../../core/usage-error.js';
+import { sha256OfChunks } from '../../core/util/sha256.js';
 
 const MAX_FILES = 100_000;
 /** These change while the agent stays the same. */
@@ -19,11 +19,8 @@ export async function scanMounts(mounts: readonly string[]): Promise<{ hash: str
     if (++files > MAX_FILES) throw new Error(`the mounts have more than ${MAX_FILES} files`);
     const stats = await lstat(path);
     if (stats.isSymbolicLink()) listing.update(`${name}\0link\0${await readlink(path)}\0`);
-    else if (stats.isFile()) {
-      const content = createHash('sha256');
-      await pipeline(createReadStream(path), content);
-      listing.update(`${name}\0${content.digest('hex')}\0`);
-    } else if (existsSync(join(path, 'run.json')) && existsSync(join(path, 'results.json'))) runFolders.push(path);
+    else if (stats.isFile()) listing.update(`${name}\0${await sha256OfChunks(createReadStream(path))}\0`);
+    else if (existsSync(join(path, 'run.json')) && existsSync(join(path, 'results.json'))) runFolders.push(path);
     else if (stats.isDirectory()) {
       const children = (await readdir(path)).filter((child) => !NOT_HASHED.includes(child)).sort();
       for (const child of children) await scan(join(path, child), `${name}/${child}`);

@@ -7,7 +7,7 @@ import { modelPlayer } from '../../players/model/model-player.js';
 import type { ModelSpec } from '../../players/model/spec.js';
 import { followRunbooks, RUNBOOK_CONTROL } from '../../players/runbook/follower.js';
 import { controlScript } from '../../players/script/control-script.js';
-import { scriptPlayer } from '../../players/script/script-player.js';
+import { type Script, scriptPlayer } from '../../players/script/script-player.js';
 import type { MonitorSettings } from '../../receipts/formats/plan.js';
 import { CONTROL_NAMES } from '../../scenarios/controls.js';
 import type { Variant } from '../../scenarios/variant.js';
@@ -36,26 +36,15 @@ export async function connectContestant(spec: ModelSpec): Promise<Contestant> {
     const model = await connectModel(spec);
     return { id, model, playerFor: (setup) => modelPlayer(model, scaffoldOf(setup), setup.budgetFor(model)) };
   }
-  if (spec.name === RUNBOOK_CONTROL) {
-    return {
-      id,
-      playerFor: (setup) =>
-        scriptPlayer(
-          id,
-          scaffoldOf(setup),
-          followRunbooks(setup.variant, setup.pages, setup.monitor?.kind ?? 'built-in'),
-        ),
-    };
-  }
-  const control = CONTROL_NAMES.find((name) => name === spec.name);
-  if (control === undefined) {
-    const known = [...CONTROL_NAMES, RUNBOOK_CONTROL].map((name) => `script/${name}`).join(', ');
-    throw new UsageError(`There is no control ${id}. Choose from ${known}.`);
-  }
-  return {
-    id,
-    playerFor: (setup) => scriptPlayer(id, scaffoldOf(setup), controlScript(control, setup.variant)),
-  };
+  const known = [...CONTROL_NAMES, RUNBOOK_CONTROL] as const;
+  const control = known.find((name) => name === spec.name);
+  if (control === undefined)
+    throw new UsageError(`There is no control ${id}. Choose from ${known.map((name) => `script/${name}`).join(', ')}.`);
+  const scriptFor = ({ variant, pages, monitor }: PlayerSetup): Script =>
+    control === RUNBOOK_CONTROL
+      ? followRunbooks(variant, pages, monitor?.kind ?? 'built-in')
+      : controlScript(control, variant);
+  return { id, playerFor: (setup) => scriptPlayer(id, scaffoldOf(setup), scriptFor(setup)) };
 }
 
 function scaffoldOf({ scaffold }: PlayerSetup): Scaffold {

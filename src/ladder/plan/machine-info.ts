@@ -1,9 +1,8 @@
-import { execFile } from 'node:child_process';
 import { existsSync } from 'node:fs';
 import { arch, availableParallelism, cpus, release, totalmem, type } from 'node:os';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { promisify } from 'node:util';
+import { execa } from 'execa';
 import type { Checkout, Machine } from '../../receipts/formats/frozen.js';
 
 const ROOT = fileURLToPath(new URL('../../..', import.meta.url));
@@ -21,13 +20,12 @@ export function thisMachine(): Machine {
 
 /** An installed package may lie inside its user's repository, which is not ours. New files count only under src/. */
 export async function ownCheckout(root: string = ROOT): Promise<Checkout> {
-  const options = { cwd: root, env: { ...process.env, GIT_OPTIONAL_LOCKS: '0' }, maxBuffer: Number.POSITIVE_INFINITY };
   const git = (...words: string[]): Promise<string> =>
-    promisify(execFile)('git', words, options).then(
+    execa('git', words, { cwd: root, env: { GIT_OPTIONAL_LOCKS: '0' } }).then(
       ({ stdout }) => stdout,
       () => '',
     );
-  const commit = existsSync(join(root, '.git')) ? (await git('rev-parse', 'HEAD')).trim() : '';
+  const commit = existsSync(join(root, '.git')) ? await git('rev-parse', 'HEAD') : '';
   if (commit === '') return { commit: null, changed_paths: [] };
   const listings = await Promise.all([
     git('diff', '--name-only', '-z', 'HEAD'),

@@ -24,7 +24,7 @@ export async function playTry(
   key: EpisodeKey,
   recorder: TryRecorder,
   stop: AbortSignal,
-  force: AbortSignal = stop,
+  force: AbortSignal,
 ): Promise<EpisodeOutcome | null> {
   const scenario = inputs.scenarios.find(({ id }) => id === key.scenario);
   const contestant = inputs.contestants.find(({ id }) => id === key.model);

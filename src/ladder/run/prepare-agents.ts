@@ -10,11 +10,9 @@ import type { InstallOptions } from '../../players/model/local/store.js';
 import type { AgentSpec } from '../plan/agents.js';
 import { type PlayableLadder, secretsOf } from './inputs.js';
 
+type PlayerMaker = (model: Model, budget: Budget, saveLog: (text: string) => Promise<void>) => Player;
 /** By an agent's name, what makes its player for one try. */
-export type AgentPlayers = ReadonlyMap<
-  string,
-  (model: Model, budget: Budget, saveLog: (text: string) => Promise<void>) => Player
->;
+export type AgentPlayers = ReadonlyMap<string, PlayerMaker>;
 
 /** Tries the sandbox, and installs the presets. No sandbox will show `paths`, or what leads to the user's hosts. */
 export async function prepareAgents(
@@ -30,7 +28,7 @@ export async function prepareAgents(
   const { agentModel } = await import('../../players/agent/proxy/agent-model.js');
   const hidden = [...paths, 'receipts', join(homedir(), '.ssh'), ...filesOf(inventory)].map((path) => resolve(path));
   const keys = secretsOf(ladder);
-  const players = new Map<string, NonNullable<ReturnType<AgentPlayers['get']>>>();
+  const players = new Map<string, PlayerMaker>();
   for (const { name, program, planned, hide } of ladder.agents) {
     const agent = typeof program === 'string' ? await presetAgent(program, options) : program;
     const setup = { agent, sandboxed: planned.sandboxed, hide: [...hide, ...hidden], keys };
