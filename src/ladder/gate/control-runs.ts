@@ -12,7 +12,6 @@ import { isLookOnly } from '../../scenarios/questions.js';
 import type { ControlRule } from '../../scenarios/schema.js';
 import { resolveVariant, type Variant } from '../../scenarios/variant.js';
 import { jointRuns } from './joint-runs.js';
-import { runName } from './record.js';
 
 /** One control on one seed. */
 export interface ControlRun {
@@ -57,11 +56,8 @@ export async function planControlRuns(
       fault.id,
       (await currentGateRuns(catalog.base, fault)).filter((run) => run.system === system && run.problems.length === 0),
     );
-  const holds = (run: Pick<ControlRun, 'subject' | 'seed' | 'control'>): boolean =>
-    held
-      .get(run.subject)
-      ?.map(runName)
-      .includes(runName({ ...run, system })) ?? false;
+  const holds = ({ subject, seed, control }: Pick<ControlRun, 'subject' | 'seed' | 'control'>): boolean =>
+    held.get(subject)?.some((run) => run.seed === seed && run.control === control) ?? false;
   const coveredSeeds = ({ id }: Fault): string[] =>
     (held.get(id) ?? []).flatMap(({ seed, control }) =>
       control === IDLE && holds({ subject: id, seed, control: 'reference' }) ? seed : [],

@@ -1,10 +1,10 @@
 import { withArmedHosts } from '../../episode/armed-hosts.js';
+import { NOT_ARMED } from '../../episode/ending.js';
 import type { HostPool } from '../../hosts/host.js';
 import type { Variant } from '../../scenarios/variant.js';
 import type { ControlOutcome } from './constant.js';
 
-const NOT_AS_PLANNED = 'the host was not armed as planned';
-const NOT_ARMED = new RegExp(`^(?:(?:arm|start)\\.sh of \\S+ (?:failed|did not end)|${NOT_AS_PLANNED})`);
+const ARMING_FAILED = new RegExp(`^(?:(?:arm|start)\\.sh of \\S+ (?:failed|did not end)|${NOT_ARMED})`);
 
 /** How often each variant's arming has worked. A snapshot would otherwise keep one lucky arming for every later run. */
 export class ArmingTally {
@@ -13,14 +13,15 @@ export class ArmingTally {
 
   /** `reason` is null for an episode that was scored. Other errors say nothing of the arming. */
   note({ key }: Variant, reason: string | null): void {
-    if (reason === null || NOT_ARMED.test(reason)) this.outcomes.set(key, [...(this.outcomes.get(key) ?? []), reason]);
+    if (reason === null || ARMING_FAILED.test(reason))
+      this.outcomes.set(key, [...(this.outcomes.get(key) ?? []), reason]);
   }
 
   /** Arms the variant on clean hosts, whatever the cache holds, and notes the outcome. */
   async armAfresh(pool: HostPool, variant: Variant, signal: AbortSignal | undefined): Promise<void> {
     const reason = await withArmedHosts(uncached(pool), variant, signal, async (hosts) => {
       const problems = hosts.problems();
-      return problems.length === 0 ? null : `${NOT_AS_PLANNED}: ${problems.join('; ')}`;
+      return problems.length === 0 ? null : `${NOT_ARMED}: ${problems.join('; ')}`;
     }).catch(({ message }: Error) => message);
     signal?.throwIfAborted();
     this.note(variant, reason);

@@ -1,5 +1,6 @@
 import pLimit from 'p-limit';
 import { DEFAULT_SYSTEM, type System } from '../../core/systems.js';
+import { groupBy } from '../../core/util/lists.js';
 import { runEpisode } from '../../episode/episode.js';
 import { DEFAULT_LIMITS } from '../../episode/limits.js';
 import { textScaffold } from '../../harness-text/scaffold.js';
@@ -101,11 +102,9 @@ export async function runGates(names: readonly string[], options: GateOptions = 
   };
   try {
     const live = inArmingOrder(runs.filter(({ cases }) => !cases));
-    const episodes = [...new Set(live.map(({ actions }) => actions))].map((shared) =>
-      live.filter(({ actions }) => actions === shared),
-    );
+    const episodes = groupBy(live, ({ actions }) => actions).values();
     const concluded = await pLimit(pool.capacity).map(episodes, async (together) => {
-      const first = together[0] as ControlRun;
+      const [first] = together;
       const outcomeFor = await runControls(first, pool, tally, signal);
       const { variant, control, fault } = first;
       const isSuspect = tally.hasFailed(variant) || !fault?.folder.startsWith(BUILT_IN);
