@@ -27,8 +27,8 @@ async function show(folder: string, typed: string | undefined, flags: ShowFlags)
   const { readRun } = await import('../receipts/folder/stored-run.js');
   const { findEpisode } = await import('../receipts/folder/find-episode.js');
   const { readStoredEpisode } = await import('../receipts/folder/stored-episode.js');
-  const { supersededEpisodes } = await import('../receipts/formats/plan-history.js');
+  const { allEpisodes } = await import('../receipts/formats/plan-history.js');
   const run = await readRun(folder);
-  const key = findEpisode([...run.plan.episodes, ...supersededEpisodes(run)], typed);
+  const key = findEpisode(allEpisodes(run), typed);
   print(episodeReport(await readStoredEpisode(folder, run, key, flags.try), run.plan, flags.full ?? false));
 }

@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { UsageError } from '../../core/usage-error.js';
 import type { LedgerTotals } from '../formats/ledger-totals.js';
 import type { Run } from '../formats/plan.js';
-import { supersededEpisodes } from '../formats/plan-history.js';
+import { allEpisodes } from '../formats/plan-history.js';
 import { playerKindOf } from '../formats/player-kind.js';
 import { type EpisodeRow, isPending } from '../formats/results.js';
 import type { Transcript } from '../formats/transcript.js';
@@ -37,7 +37,7 @@ export async function refuseMissingCalls(
   rows: ReadonlyMap<string, EpisodeRow>,
   { settledCalls }: LedgerTotals,
 ): Promise<void> {
-  for (const key of [...run.plan.episodes, ...supersededEpisodes(run)]) {
+  for (const key of allEpisodes(run)) {
     if (!playerKindOf(key).isMetered) continue;
     const { id } = key;
     const calls = (await transcriptsOf(folder, id)).flatMap(callsIn);

@@ -17,29 +17,20 @@ export async function stateWithPlan(
 ): Promise<RunState & { amendments: Amendment[] }> {
   const at = new Date().toISOString();
   const isBegun = folder !== undefined && existsSync(join(folder, 'run.json'));
-  // A folder with no plan can still have a ledger, from the first calls of a start that was refused.
-  const {
-    run: earlier,
-    rows,
-    ledger,
-  } = isBegun
-    ? await readRunState(folder)
-    : {
-        run: freshRun(requested, at),
-        rows: new Rows(),
-        ledger: folder === undefined ? emptyLedger() : await readLedger(folder),
-      };
-  const run = amendedRun(
-    { folder: folder ?? '', run: earlier, rows: gatherResults(earlier, rows).episodes },
-    requested,
-    corrected,
-    at,
-  );
+  const { run: earlier, rows, ledger } = await (isBegun ? readRunState(folder) : freshState(folder, requested, at));
+  const resumed = { folder: folder ?? '', run: earlier, rows: gatherResults(earlier, rows).episodes };
+  const run = amendedRun(resumed, requested, corrected, at);
   if (isBegun) {
     refuseDeletedTries(folder, gatherResults(run, rows).episodes, ledger.totals);
     await refuseMissingCalls(folder, run, rows, ledger.totals);
   }
   return { run, rows, ledger, amendments: run.amendments.slice(earlier.amendments.length) };
+}
+
+/** A folder with no plan can still have a ledger, from the first calls of a start that was refused. */
+async function freshState(folder: string | undefined, requested: FrozenPlan, at: string): Promise<RunState> {
+  const ledger = folder === undefined ? emptyLedger() : await readLedger(folder);
+  return { run: freshRun(requested, at), rows: new Rows(), ledger };
 }
 
 /** Shows how a run would start or resume, and fails as that would. It does not lock the folder. */

@@ -11,7 +11,7 @@ import type { Evidence } from '../formats/evidence.js';
 import { gatherResults } from '../formats/gather.js';
 import { involvesMoney } from '../formats/ledger-totals.js';
 import type { CostCap, Run, Start } from '../formats/plan.js';
-import { supersededEpisodes } from '../formats/plan-history.js';
+import { allEpisodes } from '../formats/plan-history.js';
 import {
   type EpisodeKey,
   type EpisodeOutcome,
@@ -122,8 +122,7 @@ export class RunFolder {
 
   /** The episodes whose try was killed before it had a result. */
   get unfinished(): EpisodeKey[] {
-    const keys = [...this.run.plan.episodes, ...supersededEpisodes(this.run)];
-    return keys.filter((key) => !this.rows.has(key.id) && existsSync(this.episodePath(key)));
+    return allEpisodes(this.run).filter((key) => !this.rows.has(key.id) && existsSync(this.episodePath(key)));
   }
 
   get hasCurrentReports(): boolean {

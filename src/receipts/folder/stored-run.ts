@@ -10,7 +10,7 @@ import type { Evidence } from '../formats/evidence.js';
 import { gatherResults } from '../formats/gather.js';
 import type { Spending } from '../formats/ledger-totals.js';
 import type { Run } from '../formats/plan.js';
-import { supersededEpisodes } from '../formats/plan-history.js';
+import { allEpisodes } from '../formats/plan-history.js';
 import type { Regrade } from '../formats/regrade.js';
 import { type EpisodeRow, type Results, withIdle } from '../formats/results.js';
 import type { Transcript } from '../formats/transcript.js';
@@ -54,7 +54,7 @@ export async function readRunState(folder: string): Promise<RunState> {
 
 export async function readRows(folder: string, run: Run): Promise<RunState['rows']> {
   const rows = new Rows();
-  for (const { id } of [...run.plan.episodes, ...supersededEpisodes(run)]) {
+  for (const { id } of allEpisodes(run)) {
     const row = await readRow(folder, id);
     if (row) rows.adopt(id, row);
   }

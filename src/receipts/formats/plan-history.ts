@@ -22,6 +22,11 @@ export function supersededEpisodes({ plan, amendments }: Amended): EpisodeKey[] 
   return superseded.flat();
 }
 
+/** Every episode that can have a folder in the run: the planned ones, then the superseded. */
+export function allEpisodes(run: Amended): EpisodeKey[] {
+  return [...run.plan.episodes, ...supersededEpisodes(run)];
+}
+
 function takeBack(plan: Plan, amendment: Amendment): Plan {
   switch (amendment.kind) {
     case 'models':
