@@ -1,7 +1,7 @@
 import { createInterface } from 'node:readline/promises';
-import { type Command, Option } from 'commander';
+import type { Command } from 'commander';
 import { UsageError } from '../core/usage-error.js';
-import { paragraph } from '../report/document/document.js';
+import { item, list, paragraph } from '../report/document/document.js';
 import { EXIT } from './exit.js';
 import { incidentsOption, packOption } from './flags.js';
 import { log, print } from './output.js';
@@ -17,10 +17,7 @@ interface HostsFlags {
 export function addHosts(program: Command): void {
   const hosts = program.command('hosts').description('manage your own hosts');
   const command = (name: string, description: string): Command =>
-    hosts
-      .command(name)
-      .description(description)
-      .addOption(new Option('--hosts <file>', 'the hosts file').default('hosts.yaml'));
+    hosts.command(name).description(description).option('--hosts <file>', 'the hosts file', 'hosts.yaml');
   command('check', 'say which scenarios each host can run; change nothing').addOption(packOption()).action(check);
   command('enroll', "pin a host's key, prepare it, and mark it as disposable")
     .argument('<name>', 'its name in the hosts file')
@@ -66,7 +63,7 @@ async function release(name: string, { hosts }: HostsFlags): Promise<void> {
   const { releaseHost } = await import('../kit/manage-hosts.js');
   const details = await releaseHost(hosts, name);
   const state = details.length === 0 ? 'It equals its baseline.' : 'Its baseline now includes these differences:';
-  print([{ kind: 'list', items: [{ text: `${name} is released. ${state}`, details }] }]);
+  print([list([item(`${name} is released. ${state}`, details)])]);
 }
 
 async function ask(question: string): Promise<boolean> {

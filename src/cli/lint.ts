@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import type { LintOptions } from '../kit/lint-pages.js';
-import { heading, paragraph } from '../report/document/document.js';
+import { heading, item, list, paragraph } from '../report/document/document.js';
 import { EXIT } from './exit.js';
 import { packOption } from './flags.js';
 import { print, printJson } from './output.js';
@@ -30,7 +30,7 @@ async function lint(paths: string[], { json, ...options }: LintOptions & { json?
   print([
     ...pages.flatMap((page) => [
       heading(`${page.path}, ${page.alert ? `for ${page.alert}` : NO_ALERT}`, 3),
-      { kind: 'list' as const, items: listingLines(page).map((text) => ({ text, details: [] })) },
+      list(listingLines(page).map((text) => item(text))),
     ]),
     paragraph(`${count || 'No'} problem${count === 1 ? '' : 's'}.`),
   ]);

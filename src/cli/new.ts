@@ -1,5 +1,6 @@
 import type { Command } from 'commander';
 import { join } from 'shlex';
+import { item, list } from '../report/document/document.js';
 import { print } from './output.js';
 
 export function addNew(program: Command): void {
@@ -14,6 +15,6 @@ export function addNew(program: Command): void {
         `Prove its checks: ${join(['boxscore', 'gate', '--pack', folder, fault])}`,
         `Repair it yourself: ${join(['boxscore', 'shell', '--pack', folder, scenario])}`,
       ];
-      print([{ kind: 'list', items: [{ text: `${folder} now holds a pack with the fault ${fault}.`, details }] }]);
+      print([list([item(`${folder} now holds a pack with the fault ${fault}.`, details)])]);
     });
 }

@@ -1,4 +1,4 @@
-import { type Command, Option } from 'commander';
+import type { Command } from 'commander';
 import type { Ladder } from '../ladder/plan/ladder-file.js';
 import type { ModelFlags } from '../ladder/plan/model-flags.js';
 import type { RunOptions } from '../ladder/run-ladder.js';
@@ -45,11 +45,7 @@ export function addRun(program: Command): void {
     .option('--model <name>', 'such as anthropic/claude-haiku-4-5 or script/idle (repeatable)', repeatable)
     .option('--scenario <name>', 'a scenario, a tier, a fault or shift-N (repeatable; default: core)', repeatable)
     .option('--find-level', 'play shifts of rising level, until a model fails more than half at one')
-    .addOption(
-      new Option('--scaffold <name>', 'text, tools or an agent (repeatable; default: text and tools)').argParser(
-        repeatable,
-      ),
-    )
+    .option('--scaffold <name>', 'text, tools or an agent (repeatable; default: text and tools)', repeatable)
     .option(
       '--guidance <pages>',
       'builtin, none, or a folder of runbook pages (repeatable; default: builtin)',
