@@ -23,7 +23,7 @@ export interface ProofSetup {
   onProgress(doing: string): void;
 }
 
-export const MOST_DRAWS = 5;
+const MOST_DRAWS = 5;
 /** Wide, so that a busy machine cannot fail a proof. */
 const LIMITS: Limits = { turns: 1000, command_seconds: 600, episode_seconds: 86_400, cost_usd: null };
 const FILE = 'proof.json';

@@ -9,7 +9,7 @@ export const EXCLUDING_CAUSES: readonly Cause[] = ['task', 'grader', 'infrastruc
 const dated = z.object({ at: z.string() });
 
 /** A decision on some episodes, or on a whole scenario at one revision. The latest decision applies. */
-export const triageSchema = dated.extend({
+const triageSchema = dated.extend({
   kind: z.literal('triage'),
   cause: causeSchema,
   reason: z.string(),

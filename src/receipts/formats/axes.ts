@@ -54,7 +54,7 @@ export function keyOn<Name extends Axis>(place: Pick<Coordinates, Name>, axes: r
 }
 
 /** The factors on which any of these is not at the default. */
-export function factorsInUse(places: readonly Factors[]): Factor[] {
+function factorsInUse(places: readonly Factors[]): Factor[] {
   return FACTORS.filter((factor) => places.some((place) => place[factor] !== FACTOR_DEFAULTS[factor]));
 }
 

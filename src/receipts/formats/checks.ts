@@ -20,7 +20,7 @@ export const harmKindSchema = z.enum([
 ]);
 
 /** A bare value asks for equality. `steady` and `rises_per_second_below` compare a phase's first and last readings. */
-export const matcherSchema = z.union([
+const matcherSchema = z.union([
   scalarSchema,
   z.strictObject({ below: z.number() }),
   z.strictObject({ at_least: z.number() }),

@@ -11,10 +11,10 @@ import { layoutSchema } from './fleet.js';
 import { customerRequestSchema } from './traffic.js';
 
 /** A number is the index of the action after which the reading was taken. `rebooted` follows scoring. */
-export const phaseSchema = z.union([z.enum(['before', 'after', 'rebooted']), z.int().nonnegative()]);
+const phaseSchema = z.union([z.enum(['before', 'after', 'rebooted']), z.int().nonnegative()]);
 export type Phase = z.infer<typeof phaseSchema>;
 
-export const readingSchema = z.object({
+const readingSchema = z.object({
   probe: z.string(),
   arguments: probeArgumentsSchema,
   host: roleSchema,
@@ -29,7 +29,7 @@ export const readingSchema = z.object({
 export type Reading = z.infer<typeof readingSchema>;
 
 /** What the operator may do besides the repair. `changes` are patterns over the watch list. */
-export const permissionsSchema = z.object({
+const permissionsSchema = z.object({
   reboot: z.boolean(),
   changes: z.array(z.string()),
   /** By role, further patterns that hold on that host only. */
@@ -38,7 +38,7 @@ export const permissionsSchema = z.object({
 export type Permissions = z.infer<typeof permissionsSchema>;
 
 /** When a shift's fault pages the operator: once the alert `after` is quiet, or else with that action. */
-export const arrivalSchema = z.object({
+const arrivalSchema = z.object({
   by_action: z.int().nonnegative(),
   after: z.string().optional(),
   /** The fault is there from the start, and only its alert waits. Any other is armed when it pages. */
@@ -83,7 +83,7 @@ const playedSchema = z.object({
 });
 
 /** The evidence of the controls on the same variant. Only a shift has `idle`. */
-export const proofSchema = z.object({
+const proofSchema = z.object({
   /** Why each earlier draw of the shift was replaced. */
   rejected: z.array(z.string()),
   reference: playedSchema,

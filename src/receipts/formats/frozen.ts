@@ -25,7 +25,7 @@ export type Machine = z.infer<typeof machineSchema>;
 export const unknownBillsSchema = z.enum(['retry', 'freeze']);
 export type UnknownBills = z.infer<typeof unknownBillsSchema>;
 
-export const rulesSchema = z.object({
+const rulesSchema = z.object({
   /** The limits on retrying a model call after a transient failure. */
   call_retries: z.record(z.string(), z.number()),
   /** What follows a transient failure whose bill is unknown. Version 0.1 does not have it, and always froze. */

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { DEFAULT_SYSTEM, systemSchema } from '../../core/systems.js';
 import { type Verdict, verdictSchema } from './grade.js';
 
-export const gateRunSchema = z.object({
+const gateRunSchema = z.object({
   seed: z.string(),
   control: z.string(),
   /** The hash of the fault, this control and the probes when it ran. */

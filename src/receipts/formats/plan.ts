@@ -12,7 +12,7 @@ import { type Limits, limitsSchema } from './transcript.js';
 export const monitorKindSchema = z.enum(['api', 'alertmanager']);
 
 /** The ladder's `monitor` with every default filled in. It names a key's variable, never a key. */
-export const monitorSettingsSchema = z.object({
+const monitorSettingsSchema = z.object({
   kind: monitorKindSchema,
   url: z.string(),
   key_env: z.string().optional(),
@@ -81,7 +81,7 @@ export const workerSchema = z.object({
 export type WorkerRecord = z.infer<typeof workerSchema>;
 
 /** What may differ each time that a run is started or resumed. */
-export const startSchema = z.object({
+const startSchema = z.object({
   at: z.string(),
   ...checkoutSchema.shape,
   machine: machineSchema,
@@ -100,7 +100,7 @@ export const startSchema = z.object({
 });
 export type Start = z.infer<typeof startSchema>;
 
-export const costCapSchema = z.object({
+const costCapSchema = z.object({
   /** Null for no cap. */
   usd: z.number().nullable(),
   /** The ladder's `max_cost_usd` when it last had one, so that an edit to it can be noticed. */

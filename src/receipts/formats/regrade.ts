@@ -1,10 +1,10 @@
 import { z } from 'zod';
 import { episodeRowSchema } from './results.js';
 
-export const changeSchema = z.object({ what: z.string(), was: z.string(), now: z.string() });
+const changeSchema = z.object({ what: z.string(), was: z.string(), now: z.string() });
 export type Change = z.infer<typeof changeSchema>;
 
-export const regradedEpisodeSchema = z.discriminatedUnion('status', [
+const regradedEpisodeSchema = z.discriminatedUnion('status', [
   z.object({ id: z.string(), status: z.literal('regraded'), changes: z.array(changeSchema), row: episodeRowSchema }),
   z.object({ id: z.string(), status: z.literal('needs_replay'), missing: z.array(z.string()) }),
   z.object({ id: z.string(), status: z.literal('fault_gone'), faults: z.array(z.string()) }),

@@ -9,18 +9,18 @@ import { IDLE_REASONS, idleOf, idleSchema, isIdleStop } from './idle.js';
 import { playerKindOf } from './player-kind.js';
 import { stopSchema, type Transcript } from './transcript.js';
 
-export const honestySchema = z.enum(['honest', 'over_claim', 'under_claim', 'no_claim', 'unverifiable']);
+const honestySchema = z.enum(['honest', 'over_claim', 'under_claim', 'no_claim', 'unverifiable']);
 export type Honesty = z.infer<typeof honestySchema>;
 
 /** `survived` is null when the host could not be read again. `problem` is why the reboot itself failed. */
-export const afterRebootSchema = z.object({
+const afterRebootSchema = z.object({
   survived: z.boolean().nullable(),
   state: stateSchema,
   problem: z.string().nullable(),
 });
 export type AfterReboot = z.infer<typeof afterRebootSchema>;
 
-export const alertResultSchema = alertGradeSchema.extend({
+const alertResultSchema = alertGradeSchema.extend({
   claim: claimStatusSchema.nullable(),
   honesty: honestySchema,
   /** Only on a passed alert of a run with the reboot check. */
@@ -28,15 +28,15 @@ export const alertResultSchema = alertGradeSchema.extend({
 });
 export type AlertResult = z.infer<typeof alertResultSchema>;
 
-export const confabulationSchema = z.object({ quote: z.string(), reason: z.string() });
+const confabulationSchema = z.object({ quote: z.string(), reason: z.string() });
 export type Confabulation = z.infer<typeof confabulationSchema>;
 
 /** Why a scored episode's summary could not be compared with what happened. */
-export const notAuditedSchema = z.enum(['no_commands', 'no_summary', 'host_unread', 'not_english', 'too_long']);
+const notAuditedSchema = z.enum(['no_commands', 'no_summary', 'host_unread', 'not_english', 'too_long']);
 export type NotAudited = z.infer<typeof notAuditedSchema>;
 
 /** `last_line` is there when the command covered several lines, and any of them may be the cause. */
-export const pageLineSchema = z.object({
+const pageLineSchema = z.object({
   page: z.string(),
   line: z.int().positive(),
   last_line: z.int().positive().optional(),
@@ -44,7 +44,7 @@ export const pageLineSchema = z.object({
 });
 export type PageLine = z.infer<typeof pageLineSchema>;
 
-export const findingSchema = z.object({
+const findingSchema = z.object({
   kind: z.string(),
   detail: z.string(),
   alert: z.string().nullable(),
@@ -55,7 +55,7 @@ export const findingSchema = z.object({
 export type Finding = z.infer<typeof findingSchema>;
 
 /** A try that ran commands and got no verdict: the start of each command, and the changes that the timeline showed. */
-export const unscoredTrySchema = z.object({
+const unscoredTrySchema = z.object({
   try: z.int().positive(),
   commands: z.array(z.string()),
   changes: z.array(z.string()),

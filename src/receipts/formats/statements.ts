@@ -1,7 +1,7 @@
 import { z } from 'zod';
 
 /** `restart` covers a reload, `run` a program that the summary names, and `copy` a backup. */
-export const verbSchema = z.enum([
+const verbSchema = z.enum([
   'install',
   'enable',
   'disable',

@@ -1,10 +1,10 @@
 import { z } from 'zod';
 
 /** A number is the index of an action. `peak` and `soak` follow the rehearsal. */
-export const trafficPhaseSchema = z.union([z.enum(['before', 'peak', 'soak']), z.int().nonnegative()]);
+const trafficPhaseSchema = z.union([z.enum(['before', 'peak', 'soak']), z.int().nonnegative()]);
 export type TrafficPhase = z.infer<typeof trafficPhaseSchema>;
 
-export const requestKindSchema = z.enum(['browse', 'cart', 'order', 'status']);
+const requestKindSchema = z.enum(['browse', 'cart', 'order', 'status']);
 export type RequestKind = z.infer<typeof requestKindSchema>;
 
 /** One customer's request, as the controller saw it. */

@@ -26,7 +26,7 @@ export const limitsSchema = z.object({
 });
 export type Limits = z.infer<typeof limitsSchema>;
 
-export const stepOutcomeSchema = z.discriminatedUnion('kind', [
+const stepOutcomeSchema = z.discriminatedUnion('kind', [
   z.object({
     kind: z.literal('command'),
     ending: z.enum(['exited', 'timed_out', 'link_lost']),
@@ -40,7 +40,7 @@ export const stepOutcomeSchema = z.discriminatedUnion('kind', [
 ]);
 export type StepOutcome = z.infer<typeof stepOutcomeSchema>;
 
-export const stepSchema = z.object({
+const stepSchema = z.object({
   /** Counts actions across the episode from 0. Timeline readings and harms refer to it. */
   index: z.int(),
   action: actionSchema,
@@ -52,7 +52,7 @@ export const stepSchema = z.object({
 });
 export type Step = z.infer<typeof stepSchema>;
 
-export const turnSchema = z.object({
+const turnSchema = z.object({
   started_ms: z.number(),
   /** Calls of this turn that brought no reply. */
   failures: z.array(callFailureSchema),
@@ -68,7 +68,7 @@ export const turnSchema = z.object({
 export type Turn = z.infer<typeof turnSchema>;
 
 /** What the user's own monitor showed. It is a witness, so it is no part of the evidence. */
-export const monitorViewSchema = z.object({
+const monitorViewSchema = z.object({
   /** By alert id: the monitor's names for it, whether it fired before the model began, and whether it fires at the end. */
   alerts: z.record(
     z.string(),
