@@ -91,7 +91,7 @@ export type Handlers<Of extends Calls> = {
   ) => Result<Of, Name> extends null ? Promise<void> : Promise<Result<Of, Name>>;
 };
 
-/** Validates a job or a request, and calls its handler. No result becomes null, which JSON can carry. */
+/** Validates a job or a request, and calls its handler. If that returns nothing, the result is null. */
 export async function dispatch<Of extends Calls>(
   calls: Of,
   handlers: Handlers<Of>,

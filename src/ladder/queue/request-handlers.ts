@@ -62,8 +62,14 @@ export function requestHandlers(
       if (receipt === 'transcript') await recorder.transcript(transcriptSchema.parse(stored.apply(patch)));
       else await recorder.evidence(evidenceSchema.parse(stored.apply(patch)));
     },
-    agentLog: ({ episode, text }) => openTry(episode).recorder.agentLog(text),
-    progress: async ({ episode, doing }) => tries.get(episode)?.recorder.onProgress(doing),
-    note: async (text) => log(`Worker ${worker}: ${text}`),
+    agentLog: async ({ episode, text }) => {
+      await openTry(episode).recorder.agentLog(text);
+    },
+    progress: async ({ episode, doing }) => {
+      tries.get(episode)?.recorder.onProgress(doing);
+    },
+    note: async (text) => {
+      log(`Worker ${worker}: ${text}`);
+    },
   };
 }
