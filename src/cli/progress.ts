@@ -82,6 +82,10 @@ export function showProgress(stream: NodeJS.WriteStream): Progress {
           );
           break;
         }
+        case 'ruled_out':
+          status.noteRuledOut(event.episodes);
+          say(`The search leaves out ${count(event.episodes, 'episode')} above the level at which a model stopped.`);
+          break;
         case 'doing': {
           const { id } = event.episode;
           const doing = clip(escapeControls(event.doing.trimEnd().replaceAll('\n', ' ⏎ ')), LONGEST_DOING);

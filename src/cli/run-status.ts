@@ -21,6 +21,10 @@ export class RunStatus {
     this.concurrency = concurrency;
   }
 
+  noteRuledOut(episodes: number): void {
+    this.total -= episodes;
+  }
+
   noteRunning(id: string, now: number): void {
     if (!this.running.has(id)) this.running.set(id, now);
   }

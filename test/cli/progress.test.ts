@@ -93,3 +93,10 @@ test('a run ends with its leaderboard, and a few lines on what did not pass', ()
   expect(failures).toContain(`boxscore show night ${harmful.id}`);
   expect(failures.split('\n').length).toBeLessThan(20);
 });
+
+test('the episodes that a search rules out leave the total', () => {
+  const { onEvent, take } = begun();
+  onEvent({ kind: 'ruled_out', episodes: 6 });
+  onEvent({ kind: 'ended', episode: sampleRow({ attempt: 1 }) });
+  expect(take()).toMatch(/leaves out 6 episodes[\s\S]*\[1\/4\]/);
+});

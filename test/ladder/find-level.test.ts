@@ -37,7 +37,12 @@ test('a search climbs level by level, waits for an error, and can be drawn again
   const out = await scratchFolder();
   expect((await runLadder(ladder, { out })).complete).toBe(false);
   expect(played.splice(0)).toEqual([1, 1, 1, 2, 2, 2]);
-  const { complete, results, run } = await runLadder(ladder, { out });
+  const events = [];
+  const { complete, results, run } = await runLadder(ladder, { out, onEvent: (event) => events.push(event) });
+  expect(events.filter(({ kind }) => ['begun', 'ruled_out'].includes(kind))).toMatchObject([
+    { planned: 12, pending: 7 },
+    { episodes: 3 },
+  ]);
   expect([complete, results.episodes.length, played]).toEqual([true, 9, [2, 8, 8, 8]]);
 
   const frozen = await readFrozenScenario(await folderContents(out), run, run.plan.scenarios[0]);

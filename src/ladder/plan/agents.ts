@@ -50,7 +50,7 @@ export async function readAgents(ladder: Ladder, scaffolds: readonly string[]): 
   const specs: AgentSpec[] = [];
   for (const name of scaffolds) {
     const preset = PRESET_NAMES.find((each) => each === name);
-    const entry = ladder.agents?.[name];
+    const entry = new Map(Object.entries(ladder.agents ?? {})).get(name);
     if (preset) {
       const planned = { preset, version: PRESETS[preset].version, mount: [], sandboxed };
       specs.push({ name, planned, program: preset, hide });

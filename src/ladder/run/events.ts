@@ -13,6 +13,8 @@ export interface Money {
 export type RunEvent =
   | { kind: 'note'; text: string }
   | { kind: 'begun'; folder: string; planned: number; pending: number; concurrency: number }
+  /** A search for the level will not play this many of the pending episodes. */
+  | { kind: 'ruled_out'; episodes: number }
   | { kind: 'doing'; episode: EpisodeKey; doing: string }
   | ({ kind: 'spent' } & Money)
   | { kind: 'retrying'; episode: EpisodeRow }

@@ -49,7 +49,7 @@ export async function startRun(context: RunContext, open: OpenExecutor, only?: r
     opened.onBegun?.();
     for (const model of frozen) await folder.skipModel(model, FROZEN);
     for (const text of ladder.warnings) log(text);
-    const planned = ladder.plan.episodes.filter(({ model }) => playing.has(model)).length;
+    const planned = folder.results.episodes.filter(({ model }) => playing.has(model)).length;
     const concurrency = Math.min(executor.capacity, mostAtOnce(ladder.providers, playing));
     emit({ kind: 'begun', folder: folder.path, planned, pending: pending.length, concurrency });
     budget.reportSpending();
@@ -64,10 +64,12 @@ export async function startRun(context: RunContext, open: OpenExecutor, only?: r
 
 /** A search for the level plays one level in each round. Any other plan has one round. */
 async function playRounds(context: RunContext, executor: Executor, episodes: EpisodeKey[]): Promise<void> {
-  const { folder, signal } = context;
+  const { folder, signal, emit } = context;
   for (let left = episodes; !signal.aborted && !folder.writeError; ) {
     const pending = new Set(pendingKeys(folder).map(({ id }) => id));
     const { waiting } = searchState(folder.run.plan, folder.results.episodes);
+    const ruledOut = left.filter(({ id }) => !pending.has(id)).length;
+    if (ruledOut > 0) emit({ kind: 'ruled_out', episodes: ruledOut });
     const due = left.filter(({ id }) => pending.has(id) && !waiting.has(id));
     if (due.length === 0) return;
     await playAll(context, executor, due);

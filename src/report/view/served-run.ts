@@ -5,7 +5,7 @@ import { isLive, readCurrentReceipts } from '../../receipts/folder/live-run.js';
 import { readStoredEpisode } from '../../receipts/folder/stored-episode.js';
 import { readRun } from '../../receipts/folder/stored-run.js';
 import type { Run } from '../../receipts/formats/plan.js';
-import { supersededEpisodes } from '../../receipts/formats/plan-history.js';
+import { allEpisodes } from '../../receipts/formats/plan-history.js';
 import type { EpisodeKey } from '../../receipts/formats/results.js';
 import { hashOf, PAGE_ASSETS } from '../html/assets.js';
 import { episodeIndex, listedRows } from '../html/episode-index.js';
@@ -42,7 +42,7 @@ export class ServedRun {
 
   async keyOf(id: string | null): Promise<EpisodeKey | undefined> {
     const run = await this.run();
-    return [...run.plan.episodes, ...supersededEpisodes(run)].find((key) => keyOf(key.id) === id);
+    return allEpisodes(run).find((key) => keyOf(key.id) === id);
   }
 
   async episode(key: EpisodeKey): Promise<string> {

@@ -5,7 +5,7 @@ import { gatherResults } from '../../receipts/formats/gather.js';
 import type { LedgerLine } from '../../receipts/formats/ledger.js';
 import { LedgerTotals } from '../../receipts/formats/ledger-totals.js';
 import type { Run } from '../../receipts/formats/plan.js';
-import { supersededEpisodes } from '../../receipts/formats/plan-history.js';
+import { allEpisodes } from '../../receipts/formats/plan-history.js';
 import { withIdle } from '../../receipts/formats/results.js';
 import type { Contents } from './contents.js';
 import { Disagreement } from './disagreement.js';
@@ -13,7 +13,7 @@ import { parseChecked, readIfThere } from './read-checked.js';
 
 export async function receiptsIn(contents: Contents, run: Run): Promise<RunReceipts> {
   const rows = new Rows();
-  for (const { id } of [...run.plan.episodes, ...supersededEpisodes(run)]) {
+  for (const { id } of allEpisodes(run)) {
     const result = await readIfThere(contents, `episodes/${id}`, 'result');
     if (!result) continue;
     rows.set(id, await withIdle(result.episode, () => readIfThere(contents, `episodes/${id}`, 'transcript')));

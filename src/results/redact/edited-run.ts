@@ -8,7 +8,7 @@ import { LEDGER_FILE } from '../../receipts/folder/ledger.js';
 import { FACTORS } from '../../receipts/formats/axes.js';
 import type { BundleRecord } from '../../receipts/formats/bundle.js';
 import type { Run } from '../../receipts/formats/plan.js';
-import { supersededEpisodes } from '../../receipts/formats/plan-history.js';
+import { allEpisodes } from '../../receipts/formats/plan-history.js';
 import type { Chunks, Contents } from '../archive/contents.js';
 import { copiedFiles, isPacked, isRecipe, isRegrade, triesIn } from '../archive/layout.js';
 import { readChecked } from '../archive/read-checked.js';
@@ -59,7 +59,7 @@ export async function writeEdited(source: Contents, run: Run, folder: string, ed
   const final = rehashed(run, editedRun, hashes);
   await write('run.json', json(final));
 
-  const models = new Map([...run.plan.episodes, ...supersededEpisodes(run)].map(({ id, model }) => [id, model]));
+  const models = new Map(allEpisodes(run).map(({ id, model }) => [id, model]));
   const cuts = (id: string): boolean => Boolean(editing.withholdRecipes) && playsSolutions(run, models.get(id) ?? '');
   for (const [id, tries] of triesIn(source.names)) {
     for (const own of tries) {

@@ -6,7 +6,7 @@ import { readEpisode, readFactorText, readRow, readRun } from '../../receipts/fo
 import type { Evidence } from '../../receipts/formats/evidence.js';
 import type { Grade } from '../../receipts/formats/grade.js';
 import { limitsOf, type MonitorSettings } from '../../receipts/formats/plan.js';
-import { supersededEpisodes } from '../../receipts/formats/plan-history.js';
+import { allEpisodes } from '../../receipts/formats/plan-history.js';
 import { playerKindOf } from '../../receipts/formats/player-kind.js';
 import type { Replay } from '../../receipts/formats/replay.js';
 import { loadCatalog } from '../../scenarios/catalog.js';
@@ -31,7 +31,7 @@ export async function replayEpisode(folder: string, id: string, options: ReplayO
   const { packs, accelerator, signal = new AbortController().signal, log } = options;
   const run = await readRun(folder);
   const { plan, starts } = run;
-  const episode = findEpisode([...plan.episodes, ...supersededEpisodes(run)], id);
+  const episode = findEpisode(allEpisodes(run), id);
   if (!playerKindOf(episode).recordsEveryCommand)
     throw new UsageError(
       `${folder} is from boxscore shell, which does not record every command, so it cannot be replayed.`,

@@ -2,7 +2,7 @@ import { LEDGER_FILE } from '../../receipts/folder/ledger.js';
 import type { RunReceipts } from '../../receipts/folder/stored-run.js';
 import { gatherResults } from '../../receipts/formats/gather.js';
 import type { Run } from '../../receipts/formats/plan.js';
-import { supersededEpisodes } from '../../receipts/formats/plan-history.js';
+import { allEpisodes } from '../../receipts/formats/plan-history.js';
 import { idAtRevision } from '../../receipts/formats/planned.js';
 import { playerKindOf } from '../../receipts/formats/player-kind.js';
 import { type EpisodeKey, type EpisodeRow, withIdle } from '../../receipts/formats/results.js';
@@ -35,7 +35,7 @@ export async function checkEpisodes(
   { grader, comparesRows }: Origin,
   asGrader: VersionedCheck,
 ): Promise<CheckedEpisodes> {
-  const keys = [...run.plan.episodes, ...supersededEpisodes(run)];
+  const keys = allEpisodes(run);
   const [tries, calls] = [triesIn(contents.names), await readCalls(contents)];
   const planned = new Set(keys.map(({ id }) => id));
   for (const [id, [folder = id]] of tries) if (!planned.has(id)) throw new Disagreement(folder, 'is not in the plan');
