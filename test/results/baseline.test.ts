@@ -1,3 +1,4 @@
+import { existsSync, readdirSync } from 'node:fs';
 import { readFile, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
@@ -10,9 +11,12 @@ import { unzip, verdictOn } from './forge.js';
 
 const BUNDLE = 'receipts/baseline/baseline.zip';
 
-test('the published baseline verifies', async () => {
-  expect(await verdictOn(BUNDLE)).toBe('verified');
-});
+test.each(readdirSync('receipts').filter((name) => existsSync(`receipts/${name}/${name}.zip`)))(
+  'the published %s verifies',
+  async (name) => {
+    expect(await verdictOn(`receipts/${name}/${name}.zip`)).toBe('verified');
+  },
+);
 
 test("the report beside it is the bundle's own", async () => {
   const packed = await readFile(join(await unzip(BUNDLE), 'report.md'), 'utf8');

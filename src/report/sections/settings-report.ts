@@ -54,7 +54,7 @@ export function settingsReport({ plan, frozen: { rules }, starts }: Run): Block[
 export function limitsSentence(plan: Plan): string {
   const limits = plan.scenarios.map(({ id }) => limitsOf(plan, id));
   const [turns, seconds] = (['turns', 'episode_seconds'] as const).map((name) =>
-    rangeOf(limits.map((each) => each[name])).join(' to '),
+    rangeOf(limits.map((each) => each[name])).join('–'),
   );
   const caps = plan.models.flatMap(({ settings: { max_output_tokens: cap } }) => (typeof cap === 'number' ? cap : []));
   const range = rangeOf(caps).map((cap) => cap.toLocaleString('en-US'));

@@ -123,5 +123,5 @@ test("the summary gives the shifts' own limits", () => {
   const receipts = search('PPP PPP');
   for (const scenario of receipts.run.plan.scenarios)
     scenario.limits = { ...receipts.run.plan.limits, turns: 40 + 10 * scenario.level, episode_seconds: 2700 };
-  expect(toMarkdown(runReport(receipts))).toContain('An episode was limited to 50 to 60 turns and 2700 s');
+  expect(toMarkdown(runReport(receipts))).toContain('An episode was limited to 50–60 turns and 2700 s');
 });
