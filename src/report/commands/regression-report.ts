@@ -36,9 +36,10 @@ export function regressionReport({ verdict, obstacles, changes, lines }: Regress
   ];
 }
 
-function findingOf({ pairs, worse, better, chance, regressed }: RegressionLine): Text {
+function findingOf({ pairs, worse, better, chance, regressed, stopped_lower }: RegressionLine): Text {
   const p = chance === null ? '' : ` (p ${chance < 0.001 ? '< 0.001' : `= ${chance.toFixed(3)}`})`;
   if (regressed) return { text: `regression${p}`, tone: 'bad' };
+  if (stopped_lower) return `a lower level, could be chance${p}`;
   if (pairs === 0) return { text: 'no pairs', tone: 'warning' };
   if (chance !== null && pairs < FEWEST_PAIRS) return { text: `needs ${FEWEST_PAIRS} pairs to tell`, tone: 'warning' };
   return worse.length > better ? `could be chance${p}` : 'no worse';

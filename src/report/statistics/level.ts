@@ -20,6 +20,7 @@ export interface Level {
 }
 
 export interface LevelEstimate extends Level {
+  logLikelihood: number;
   /** The fitted chance of a pass. */
   chanceAt(level: number): number;
 }
@@ -38,6 +39,8 @@ const DROP = 3.841_458_820_694_124 / 2;
 /** In natural logarithms, how far outside the levels tried the best fit is looked for. */
 const MARGIN = 12;
 const TOLERANCE = 1e-6;
+/** With three shifts at a level, the plain test gives up to 10% false alarms in simulation. This keeps them near 3%. */
+const SMALL_SAMPLE_FACTOR = 4;
 
 export function levelLines(rows: readonly EpisodeRow[], plan: Plan): LevelLine[] {
   const levelOf = levelsIn(plan);
@@ -85,8 +88,15 @@ export function estimateLevel(rates: readonly LevelRate[]): LevelEstimate {
     level: inRange(best.at),
     low: kind === 'below' ? null : endTowards(first),
     high: kind === 'above' ? null : endTowards(last),
+    logLikelihood: best.value,
     chanceAt: (level) => Math.exp(-hazard(level, best.at, steepness)),
   };
+}
+
+/** The p-value of a likelihood-ratio test that both have one curve. With two degrees of freedom, it is the ratio itself. */
+export function chanceOfOneCurve(one: readonly LevelRate[], other: readonly LevelRate[]): number {
+  const fitOf = (rates: readonly LevelRate[]): number => estimateLevel(rates).logLikelihood;
+  return Math.min(1, SMALL_SAMPLE_FACTOR * Math.exp(fitOf([...one, ...other]) - fitOf(one) - fitOf(other)));
 }
 
 function hazard(level: number, logHalf: number, steepness: number): number {

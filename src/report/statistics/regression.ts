@@ -1,9 +1,11 @@
 import { gammaln, sum } from 'simple-statistics';
 import type { PlayedIn } from '../../core/protocol/scaffold.js';
 import { type Factors, factorsOf } from '../../receipts/formats/axes.js';
+import type { Plan } from '../../receipts/formats/plan.js';
 import { type EpisodeRow, isPending } from '../../receipts/formats/results.js';
 import { matchedLines } from './comparison.js';
 import { type Difference, differencesBetween } from './differences.js';
+import { chanceOfOneCurve, levelLines } from './level.js';
 import { pairsOf } from './paired.js';
 import type { ScoredRun } from './standings.js';
 
@@ -23,6 +25,8 @@ export interface RegressionLine extends Factors {
   better: number;
   /** The chance of at least so many worse ones if nothing changed. Null for scripts, which have no noise. */
   chance: number | null;
+  /** B's search for the level ended below A's, so `chance` also covers the shifts that only A played. */
+  stopped_lower?: true;
   regressed: boolean;
 }
 
@@ -48,8 +52,9 @@ export function findRegression(a: ScoredRun, b: ScoredRun): Regression {
   const isSound = (row: EpisodeRow): boolean =>
     obstacles.every(({ scope, subject }) => scope === 'scenario' && subject !== row.scenario);
   const shared = matchedLines(a, b).flatMap(([rowsA, rowsB]) => {
-    const line = rowsA.length > 0 && testLine(rowsA.filter(isSound), rowsB);
-    if (!line) return [];
+    const paired = rowsA.length > 0 && testLine(rowsA.filter(isSound), rowsB);
+    if (!paired) return [];
+    const line = withLevelTest(paired, rowsA.filter(isSound), rowsB.filter(isSound), b.run.plan);
     const lacksPairs = line.pairs === 0 && rowsA.some(({ status }) => status === 'scored');
     return { line, lacksPairs, isIncomplete: rowsB.some(isPending) };
   });
@@ -85,6 +90,19 @@ function testLine(rowsA: readonly EpisodeRow[], rowsB: readonly EpisodeRow[]): T
   return { model, scripted, scaffold, ...factorsOf(sample), pairs: pairs.length, worse, better, chance };
 }
 
+/** A search that stops early leaves few pairs, however much worse the model is, so there the fitted curves are compared too. */
+function withLevelTest(
+  line: TestedLine,
+  rowsA: readonly EpisodeRow[],
+  rowsB: readonly EpisodeRow[],
+  planB: Plan,
+): TestedLine {
+  if (!planB.find_level || line.chance === null || rowsB.some(isPending)) return line;
+  const [was = [], now = []] = [rowsA, rowsB].map((rows) => levelLines(rows, planB)[0]?.levels);
+  if (now.length === 0 || (now.at(-1)?.level ?? 0) >= (was.at(-1)?.level ?? 0)) return line;
+  return { ...line, chance: Math.min(line.chance, chanceOfOneCurve(was, now)), stopped_lower: true };
+}
+
 /** A harm is worse than fixing nothing, though both score 0. */
 function meritOf({ harms, score }: EpisodeRow): number {
   return harms.length > 0 ? -1 : (score ?? 0);
@@ -104,7 +122,9 @@ export function signTest(worse: number, better: number): number {
  */
 function levelFor(lines: readonly TestedLine[]): number {
   const chances = lines
-    .flatMap(({ worse, better, chance }) => (chance !== null && worse.length + better >= FEWEST_PAIRS ? chance : []))
+    .flatMap(({ worse, better, chance, stopped_lower }) =>
+      chance !== null && (stopped_lower || worse.length + better >= FEWEST_PAIRS) ? chance : [],
+    )
     .sort((one, other) => one - other);
   return chances.findLast((chance, at) => chance <= (FALSE_ALARMS * (at + 1)) / chances.length) ?? -1;
 }

@@ -90,8 +90,8 @@ function scaffoldScore(scaffold: PlayedIn, rows: readonly EpisodeRow[], plan: Pl
   const score = { scaffold, ...scoreOf(rows, plan.attempts) };
   const [line] = plan.find_level ? levelLines(rows, plan) : [];
   if (!line) return score;
-  const { chanceAt: _curve, ...level } = line.estimate;
-  return { ...score, level };
+  const { kind, level, low, high } = line.estimate;
+  return { ...score, level: { kind, level, low, high } };
 }
 
 /** In a search, a stronger model goes on to harder shifts, so its pass rate can be the lower one. */

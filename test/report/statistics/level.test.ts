@@ -7,6 +7,7 @@ import { toMarkdown } from '../../../src/report/document/markdown.js';
 import { runReport } from '../../../src/report/run-report.js';
 import { intervalText, levelReport, levelText } from '../../../src/report/sections/level-report.js';
 import { estimateLevel } from '../../../src/report/statistics/level.js';
+import { findRegression } from '../../../src/report/statistics/regression.js';
 import { standingsOf } from '../../../src/report/statistics/standings.js';
 import { receiptsOf, rowsOf } from '../made-up-run.js';
 import reference from './level-reference.json' with { type: 'json' };
@@ -125,3 +126,29 @@ test("the summary gives the shifts' own limits", () => {
     scenario.limits = { ...receipts.run.plan.limits, turns: 40 + 10 * scenario.level, episode_seconds: 2700 };
   expect(toMarkdown(runReport(receipts))).toContain('An episode was limited to 50–60 turns and 2700 s');
 });
+
+test.each([
+  ['FFF --- --- --- --- --- --- ---', 'regression'],
+  ['PPP PFF --- --- --- --- --- ---', 'regression'],
+  ['PPP PPP PPP PPP PPP PPP PFF ---', 'none'],
+  ['PPP PPP --- --- --- --- --- ---', 'incomplete'],
+])('after a search that passed every shift, %s gives the verdict %s', (outcomes, verdict) => {
+  expect(findRegression(search('PPP PPP PPP PPP PPP PPP PPP PPP'), search(outcomes)).verdict).toBe(verdict);
+});
+
+test.each([0.8, 0.9, 0.97])(
+  'two searches of an operator that fixes %d of the faults are seldom a regression',
+  (chance) => {
+    let draws = 0;
+    const fixes = (): boolean => Number.parseInt(sha256(`${chance} ${draws++}`).slice(0, 8), 16) / 2 ** 32 < chance;
+    const play = () => {
+      const words = LEVELS.map((level) =>
+        [1, 2, 3].map(() => (Array.from({ length: level }).every(fixes) ? 'P' : 'F')).join(''),
+      );
+      const stop = words.findIndex((word) => /F.*F/.test(word));
+      return search(words.map((word, at) => (stop !== -1 && at > stop ? '---' : word)).join(' '));
+    };
+    const alarms = Array.from({ length: 200 }).filter(() => findRegression(play(), play()).verdict !== 'none');
+    expect(alarms.length).toBeLessThanOrEqual(10);
+  },
+);
