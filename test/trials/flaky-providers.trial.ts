@@ -16,16 +16,22 @@ const COMMANDS = {
   restarts: ['systemctl stop shop-web', 'systemctl start shop-web && systemctl reload ssh'],
   idles: ['uptime', 'true'],
 };
-/** Each server answers its calls in this order, again and again: one call in ten fails in each of five ways. */
+/**
+ * Each conversation gets its answers in this order, again and again: one call in ten fails in each of five ways.
+ * If two shared one cycle, timing could give one of them five failures in a row, which rightly freezes its model.
+ */
 const PATTERN = ['badGateway', 'gatewayTimeout', null, 'brokenStream', null, null, 'overload', 'throttled', null, null];
 
 async function runLadder(isFlaky: boolean) {
   const seen = { calls: 0, billed: 0, faults: new Map<string, number>() };
   const servers = [];
   for (const api of standInApis) {
-    let calls = 0;
+    const places = new Map<string, number>();
     const server = await startStandIn(api, (request) => {
-      const fault = isFlaky ? PATTERN[calls++ % PATTERN.length] : null;
+      const conversation = `${request.model} ${request.hasTools}`;
+      const place = places.get(conversation) ?? 3 * places.size;
+      places.set(conversation, place + 1);
+      const fault = isFlaky ? PATTERN[place % PATTERN.length] : null;
       seen.calls += 1;
       // The provider bills every call in full, except a throttled one.
       if (fault !== 'throttled') seen.billed += ((standInUsage.input + standInUsage.output) * PRICE) / 1e6;
