@@ -5,10 +5,10 @@ import { loadCatalog, selectScenarios, soleFaultScenario } from '../../src/scena
 import { leaseRequirements } from '../../src/scenarios/lease-requirements.js';
 import { DEFAULT_SEED, resolveVariant } from '../../src/scenarios/variant.js';
 
-// The core's faults are taken back in the Debian trials. No gate runs the fits and undo scripts of the others.
+// No gate runs fits and undo scripts. The Debian trials cover the core's faults, and own-incidents covers the stack's.
 const catalog = await loadCatalog();
 const core = selectScenarios(catalog, ['core']).flatMap(({ faults }) => faults);
-const others = [...catalog.faults.values()].filter((fault) => !core.includes(fault));
+const others = [...catalog.faults.values()].filter((fault) => !core.includes(fault) && !fault.stack);
 
 const STATE = `
   find /etc /opt /srv /usr/local /usr/bin /var/spool ! -path '/srv/shop*' ! -name '*-' | sort

@@ -1,3 +1,3 @@
 # shellcheck shell=bash
 remove_unit provision.service
-rm -rf /var/cache/ops.git /usr/local/lib/provision /run/provision
+rm -rf /var/cache/ops.git /usr/local/lib/provision /run/provision /var/lib/provision
