@@ -134,9 +134,13 @@ test.each([
 
 test.each([
   [1, 34],
-  [16, 44],
+  [16, 43],
 ])('the pool of level %i has the %i faults that the docs say', (level, count) => {
   expect(shiftOf(level).faults).toHaveLength(count);
+});
+
+test('no shift has the fault that only a reboot shows to be half repaired', () => {
+  for (const level of [4, 8, 16]) expect(shiftOf(level).faults.map(({ id }) => id)).not.toContain('rates_out_of_date');
 });
 
 test("the stack writes its past before other faults are armed, and their files are not taken for the operator's", () => {

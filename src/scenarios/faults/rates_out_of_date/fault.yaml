@@ -17,8 +17,8 @@ takes:
     - "/etc/systemd/system/provision.service"
   other: app_address
 may_change: "unit:provision*"
-# No other repair reaches the second server before this one.
-shift: { hidden: true, order: -20 }
+# Only a reboot shows whether the stale copy comes back, and a shift's rehearsal has none.
+shift: false
 brief: >-
   Finance found prices that were worked out with last week's exchange rates. New rates are published every night, and each
   application server must have them after its next converge.

@@ -9,7 +9,6 @@ shift:
     - customer_reads_high
     - errors_at_peak
     - payments_waiting
-    - rates_out_of_date
     - requests_failing
     - standby_not_ready
 hosts: [database, standby]
