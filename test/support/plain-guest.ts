@@ -19,6 +19,9 @@ import { serveSshd, sshdFixture } from './sshd.js';
 
 /** What the lab's image has and a plain server has not, so that enrolment must bring what it needs. */
 const STRIP = 'apt-get purge -qq --yes qemu-guest-agent ufw nftables mdadm unattended-upgrades';
+/** `unattended_upgrades_disabled` renames these drop-ins, which only the lab has. After enrolment, that is a change under /usr. */
+const RENAME_SCHEDULES =
+  'for folder in /usr/lib/systemd/system/apt-daily{,-upgrade}.timer.d; do mv "$folder"/{schedule,lab}.conf; done';
 
 /**
  * A Debian guest that is booted cold, with no agent, monitor or snapshot. Its one cable ends in a network namespace
@@ -84,7 +87,7 @@ Host bastion
   await writeFile(hostsFile, stringify({ hosts: [entry] }));
 
   const link = new AdminChannel('spare', await openAccess((await readInventory(hostsFile)).hosts[0]));
-  const stripped = await link.exec(`systemctl is-system-running --wait; ${STRIP}`, 900);
+  const stripped = await link.exec(`systemctl is-system-running --wait; ${RENAME_SCHEDULES} && ${STRIP}`, 900);
   if (stripped.exit !== 0) throw new Error(`The plain guest did not start: ${stripped.stderr}`);
   return {
     hostsFile,
