@@ -3,6 +3,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { readReceipt } from '../../src/receipts/folder/read-receipt.js';
+import { loadCatalog, selectScenarios } from '../../src/scenarios/catalog.js';
 import { boxscore } from '../cli/boxscore.js';
 import { scratchFolder } from '../scratch-folder.js';
 import { startPlainGuest } from '../support/plain-guest.js';
@@ -52,7 +53,14 @@ export function tryPlainHost(suite: string) {
   });
 
   test('it ends equal to the baseline of its enrolment', async () => {
-    expect(await expectBaseline(guest)).not.toContain('Cannot run');
+    const refusals = (await expectBaseline(guest)).match(/Cannot run .*/g) ?? [];
+    // It was enrolled without --incidents.
+    const incidents = selectScenarios(await loadCatalog(), ['incident']).map(({ id }) => id);
+    expect(refusals.toSorted()).toEqual(
+      incidents
+        .toSorted()
+        .map((id) => expect.stringMatching(`^Cannot run ${id}: .* hosts enroll --incidents installs`)),
+    );
   });
 
   // Last, since a release takes a new baseline.
