@@ -178,3 +178,12 @@ test.each([
   await cp(join(pack, from), join(pack, to), { recursive: true });
   await expect(loadCatalog([pack])).rejects.toThrow(message);
 });
+
+test("a fault of the stack refuses a user's host that has a path which its undo.sh deletes", () => {
+  const pathsAfter = (command: RegExp, script: string) =>
+    [...script.replace(/\$\{(\w+):\?\}/g, '$$$1').matchAll(command)].flatMap(([, paths]) => paths.split(' '));
+  const deleting = [...catalog.faults.values()].filter(({ stack, scripts }) => stack && scripts.undo.includes('rm -r'));
+  expect(deleting.length).toBeGreaterThan(0);
+  for (const { id, scripts } of deleting)
+    expect(pathsAfter(/^absent (.*)/gm, scripts.fits), id).toEqual(pathsAfter(/rm -rf? (.*)/g, scripts.undo));
+});

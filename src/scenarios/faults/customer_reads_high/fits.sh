@@ -1,2 +1,2 @@
 # shellcheck shell=bash
-absent /var/lib/{"$VENDOR","$ACCOUNT"}
+absent "$SPOOL" "/var/lib/misc/$TAG.md5" "/usr/local/lib/postgresql/$HELPER" /var/lib/{"$VENDOR","$ACCOUNT"}

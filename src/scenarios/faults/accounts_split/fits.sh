@@ -1,0 +1,2 @@
+# shellcheck shell=bash
+absent /var/lib/shop-import /var/lib/postgresql/bin /var/spool/cron/crontabs/postgres
