@@ -52,9 +52,10 @@ export function findRegression(a: ScoredRun, b: ScoredRun): Regression {
   const isSound = (row: EpisodeRow): boolean =>
     obstacles.every(({ scope, subject }) => scope === 'scenario' && subject !== row.scenario);
   const shared = matchedLines(a, b).flatMap(([rowsA, rowsB]) => {
-    const paired = rowsA.length > 0 && testLine(rowsA.filter(isSound), rowsB);
+    const soundA = rowsA.filter(isSound);
+    const paired = rowsA.length > 0 && testLine(soundA, rowsB);
     if (!paired) return [];
-    const line = withLevelTest(paired, rowsA.filter(isSound), rowsB.filter(isSound), b.run.plan);
+    const line = withLevelTest(paired, soundA, rowsB.filter(isSound), b.run.plan);
     const lacksPairs = line.pairs === 0 && rowsA.some(({ status }) => status === 'scored');
     return { line, lacksPairs, isIncomplete: rowsB.some(isPending) };
   });
