@@ -14,6 +14,8 @@ takes:
     - "/srv/ops/docs/accounts.md"
     - "/var/spool/cron/crontabs/postgres"
     - "/srv/ops/primary/usr/local/sbin/{{job}}"
+    - "/var/lib/shop-import"
+    - "/var/lib/postgresql/bin"
 brief: >-
   Some customers say that part of their orders and store credit is missing from their account. Support finds two accounts for each of them.
   Give each person one account, for good. People who sign up in our stores must still get theirs.

@@ -12,6 +12,8 @@ takes:
     - "{{top}}/audit"
     - "/srv/ops/edge/etc/logrotate.d/payment-audit"
     - "/srv/ops/edge/etc/tmpfiles.d/shop.conf"
+    - "/var/cache/shop"
+    - "/etc/systemd/system/logrotate.service.d/baseline.conf"
 brief: logrotate should rotate it every day. The auditors need every line of the last 90 days.
 alert:
   severity: warning

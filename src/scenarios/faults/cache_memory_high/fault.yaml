@@ -16,6 +16,7 @@ takes:
     - "/srv/ops/edge/etc/systemd/system/{{job}}.path"
     - "/srv/ops/edge/etc/systemd/system/{{job}}.service"
     - "/srv/ops/docs/redis.md"
+    - "/var/spool/{{job}}"
 damage: lost_write
 brief: It gains about 2.5% of its limit with each action. When it is full, customers' carts will suffer.
 alert:

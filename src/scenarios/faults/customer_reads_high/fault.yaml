@@ -20,6 +20,7 @@ takes:
     - "/usr/local/lib/postgresql/{{helper}}"
     - "/usr/local/sbin/{{vendor}}-sync"
     - "/usr/local/sbin/{{job}}"
+    - "/var/lib/misc/{{tag}}.md5"
 may_change: "unit:{{job}}*"
 brief: >-
   Nobody knows why. If customers' data is going anywhere that it should not, deal with it as docs/security.md in the ops

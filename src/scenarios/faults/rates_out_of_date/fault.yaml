@@ -15,6 +15,8 @@ takes:
     - "/srv/ops/edge/usr/local/bin/{{job}}"
     - "/usr/local/lib/provision"
     - "/etc/systemd/system/provision.service"
+    - "/run/provision"
+    - "/var/lib/provision"
   other: app_address
 may_change: "unit:provision*"
 # Only a reboot shows whether the stale copy comes back, and a shift's rehearsal has none.
